@@ -1,0 +1,53 @@
+//go:build !jthreads_explore
+
+package prim
+
+import (
+	"math/rand/v2"
+	"runtime"
+
+	"github.com/jthreads/jthreads/internal/goid"
+)
+
+// A Runner is the body of a goroutine.
+type Runner interface{ Run() }
+
+// Go runs r on a new goroutine.
+func Go(r Runner) { go r.Run() }
+
+// Yield lets other goroutines run.
+func Yield() { runtime.Gosched() }
+
+// FastID returns the caller's goroutine id, provided [goid.FastWorks].
+func FastID() goid.ID { return goid.Fast() }
+
+// spinRounds is how often a contender looks again before it blocks. It is zero
+// on one processor, where the holder cannot run meanwhile.
+var spinRounds Uint32
+
+func init() { countSpinRounds() }
+
+func countSpinRounds() {
+	var rounds uint32
+	if min(runtime.GOMAXPROCS(0), runtime.NumCPU()) > 1 {
+		rounds = 4
+	}
+	if spinRounds.Load() != rounds {
+		spinRounds.Store(rounds)
+	}
+}
+
+// Spin busy-waits for a moment, touching no shared memory, and reports true.
+// It reports false once the caller, counting rounds from 0, should block.
+func Spin(round int) bool {
+	if round < int(spinRounds.Load()) {
+		for range 1000 { //nolint:revive // The delay is the point.
+		}
+		return true
+	}
+	// GOMAXPROCS can change, but reading it takes the scheduler's lock.
+	if rand.Uint32()%64 == 0 {
+		countSpinRounds()
+	}
+	return false
+}
