@@ -1,0 +1,63 @@
+package thread
+
+import (
+	"runtime"
+
+	"github.com/jthreads/jthreads/internal/goid"
+	"github.com/jthreads/jthreads/internal/prim"
+)
+
+// A goroutine gives no sign when it exits, so the records of adopted ones are
+// reclaimed by listing every goroutine, which stops the world for a time
+// proportional to their number. A sweep therefore waits until the records
+// outnumber the goroutines by sweepRatio: it is then sure to free most of them,
+// and its cost per adoption is constant.
+const (
+	sweepRatio = 8
+	sweepFloor = 4096
+)
+
+var (
+	adoptedCount prim.Uint64
+	sweeping     prim.Uint32
+)
+
+// adopt makes a thread of goroutine id, which is the caller.
+func adopt(id goid.ID) *Thread {
+	t := newThread(rootGroup, NormPriority)
+	t.adopted.Set(true)
+	t.key.Set(Key(id))
+	t.goid.Store(uint64(id))
+	t.state.start()
+	goroutines.replace(id, nil, t)
+
+	n := adoptedCount.Add(1)
+	if n > sweepFloor && n > sweepFloor+sweepRatio*uint64(runtime.NumGoroutine()) && sweeping.CompareAndSwap(0, 1) {
+		sweep()
+		sweeping.Store(0)
+	}
+	return t
+}
+
+// sweep ends the adopted threads whose goroutines have exited.
+func sweep() {
+	// The records are listed first, so one that is missing from the later list
+	// of goroutines has exited, and is not merely new.
+	candidates := goroutines.adopted()
+	running := make(map[goid.ID]bool, runtime.NumGoroutine())
+	for id := range goid.Stacks() {
+		running[id] = true
+	}
+	for _, t := range candidates {
+		if !running[t.Goroutine()] {
+			goroutines.replace(t.Goroutine(), t, nil)
+			t.locals.Set(nil)
+			t.state.terminate()
+			adoptedCount.Add(^uint64(0))
+		}
+	}
+}
+
+// Adopted returns the adopted threads, in no order, less those that Attach has
+// set aside. The goroutines of some may have exited.
+func Adopted() []*Thread { return goroutines.adopted() }

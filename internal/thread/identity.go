@@ -1,0 +1,86 @@
+package thread
+
+import (
+	"github.com/jthreads/jthreads/internal/goid"
+	"github.com/jthreads/jthreads/internal/prim"
+)
+
+// A Key names a thread as the owner of a lock. It is never 0, never reused, and
+// fits in KeyBits bits.
+//
+// A thread's key is its goroutine's id, so taking a lock looks nothing up and
+// adopts nobody. An attached thread shares its goroutine, and so has a key of
+// its own.
+type Key uint64
+
+const (
+	// KeyBits is the width of a Key.
+	KeyBits = 56
+
+	attachedKey Key = 1 << (KeyBits - 1)
+)
+
+// Goroutine returns the goroutine that k names. It reports false for the key
+// of an attached thread.
+func (k Key) Goroutine() (goid.ID, bool) { return goid.ID(k), k&attachedKey == 0 }
+
+// Key returns t's key. Another thread may ask only once t.Goroutine is not 0.
+func (t *Thread) Key() Key { return t.key.Get() }
+
+// indirect counts the attached threads by goroutine id, modulo its length. A
+// goroutine whose count is 0 knows its key without a look in the table.
+var indirect [indirectSlots]prim.Uint32
+
+const indirectSlots = 4096
+
+func init() {
+	// Sending everyone the long way spares FastKey a check of its own.
+	if !goid.FastWorks {
+		for i := range indirect {
+			indirect[i].Add(1)
+		}
+	}
+}
+
+// FastKey returns the caller's key, if Exact says so. The two are the usual
+// case of CurrentKey, in parts small enough to be inlined in a fast path.
+func FastKey() Key { return Key(prim.FastID()) }
+
+// Exact reports whether k, a result of FastKey, is the caller's key.
+func (k Key) Exact() bool { return indirect[k%indirectSlots].Load() == 0 }
+
+// CurrentKey returns the caller's key. It adopts nobody.
+func CurrentKey() Key {
+	if k := FastKey(); k.Exact() {
+		return k
+	}
+	id := currentID()
+	if t := goroutines.find(id); t != nil {
+		return t.Key()
+	}
+	return Key(id)
+}
+
+func currentID() goid.ID {
+	if goid.FastWorks {
+		return prim.FastID()
+	}
+	return goid.Slow()
+}
+
+// Lookup returns the caller's thread, or nil if it has not been adopted.
+func Lookup() *Thread { return goroutines.find(currentID()) }
+
+// Current returns the caller's thread, adopting a plain goroutine.
+func Current() *Thread {
+	if id := prim.FastID(); goid.FastWorks {
+		if t := goroutines.shard(id).probe(id); t != nil {
+			return t
+		}
+	}
+	id := currentID()
+	if t := goroutines.find(id); t != nil {
+		return t
+	}
+	return adopt(id)
+}

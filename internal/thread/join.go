@@ -1,0 +1,101 @@
+package thread
+
+import "github.com/jthreads/jthreads/status"
+
+// Join waits for t to end, and reports whether it is not alive.
+func (t *Thread) Join(limit Limit) (ended bool, err error) {
+	t.checkJoinable("Join")
+	if limit.timed && t.Status() == status.WordNew {
+		panic(Misuse(ErrIllegalThreadState, "JoinTimeout: thread %q has not been started", t.Name()))
+	}
+	if ended = t.gone(); ended || limit.Expired() {
+		return ended, nil
+	}
+	self := Current()
+	if limit.Err() == nil && t.awaitEnd(self, joining.Within(limit), limit) {
+		return true, nil
+	}
+	return false, self.Cause(limit)
+}
+
+func (t *Thread) checkJoinable(op string) {
+	if t.IsAdopted() {
+		panic(Misuse(ErrIllegalThreadState,
+			"%s: thread %q is an adopted goroutine, whose end cannot be seen", op, t.Name()))
+	}
+}
+
+// gone is !IsAlive, except that it lets an end that is under way finish, so
+// that t's Done channel is closed by the time Join returns.
+func (t *Thread) gone() bool {
+	if t.IsAlive() {
+		return false
+	}
+	t.mu.Lock()
+	t.mu.Unlock() //nolint:staticcheck // Only the wait matters.
+	return true
+}
+
+// awaitEnd makes self wait for t, which has started, and reports whether t has
+// ended. The end wins over any other cause.
+func (t *Thread) awaitEnd(self *Thread, k Kind, limit Limit) bool {
+	t.mu.Lock()
+	if t.IsAlive() && self.Prepare(k, t, nil) {
+		t.joiners.Push(&self.WaitNode)
+		t.mu.Unlock()
+		signalled := self.Await(limit)
+		self.Resume()
+		if signalled {
+			t.edges.end.Acquire()
+			return true
+		}
+		t.mu.Lock()
+		t.joiners.Remove(&self.WaitNode)
+	}
+	defer t.mu.Unlock()
+	return !t.IsAlive()
+}
+
+// IsAlive reports whether t has started and not ended.
+func (t *Thread) IsAlive() bool {
+	if t.state.load().alive() {
+		return true
+	}
+	t.edges.end.Acquire()
+	return false
+}
+
+// Done returns a channel that is closed when t has ended.
+func (t *Thread) Done() <-chan struct{} {
+	t.checkJoinable("Done")
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.done.Get() == nil {
+		if t.Status() == status.WordTerminated {
+			t.done.Set(closedChannel)
+		} else {
+			t.done.Set(make(chan struct{}))
+		}
+	}
+	if t.done.Get() == closedChannel {
+		t.edges.end.Acquire() // Its close carries no edge from t.
+	}
+	return t.done.Get()
+}
+
+// closedChannel is the Done channel of threads that ended without one. It
+// belongs to no synctest bubble.
+var closedChannel = func() chan struct{} {
+	c := make(chan struct{})
+	close(c)
+	return c
+}()
+
+// Err returns what ended t abnormally, or nil.
+func (t *Thread) Err() error {
+	if t.Status() != status.WordTerminated || t.err.Get() == nil {
+		return nil
+	}
+	t.edges.end.Acquire()
+	return t.err.Get()
+}

@@ -1,0 +1,131 @@
+package thread
+
+import (
+	"github.com/jthreads/jthreads/internal/goid"
+	"github.com/jthreads/jthreads/internal/prim"
+)
+
+// goroutines finds the current thread of each goroutine that has one.
+var goroutines table
+
+// A table is a sharded hash table, chained through its threads. A goroutine
+// finds its own entry without a lock: a concurrent change can make it miss, but
+// never find the wrong one, and a miss is confirmed under the lock.
+type table [tableShards]tableShard
+
+const (
+	tableShards = 64
+	minBuckets  = 8
+)
+
+type tableShard struct {
+	buckets prim.Pointer[prim.Var[[]prim.Pointer[Thread]]] // a power of two of them
+	mu      prim.Mutex
+	count   prim.Var[int]
+	_       [40]byte // to a cache line
+}
+
+func init() {
+	for i := range goroutines {
+		goroutines[i].resize(nil, minBuckets)
+	}
+}
+
+func (tb *table) shard(id goid.ID) *tableShard { return &tb[id%tableShards] }
+
+func bucket(buckets []prim.Pointer[Thread], id goid.ID) *prim.Pointer[Thread] {
+	return &buckets[uint(id/tableShards)&uint(len(buckets)-1)]
+}
+
+// probe looks for id, and may miss unless the caller holds s.mu.
+func (s *tableShard) probe(id goid.ID) *Thread {
+	t := bucket(s.buckets.Load().Get(), id).Load()
+	for t != nil && t.Goroutine() != id {
+		t = t.chain.Load()
+	}
+	return t
+}
+
+// find returns the thread of goroutine id, or nil.
+func (tb *table) find(id goid.ID) *Thread {
+	s := tb.shard(id)
+	t := s.probe(id)
+	if t == nil {
+		s.mu.Lock()
+		t = s.probe(id)
+		s.mu.Unlock()
+	}
+	return t
+}
+
+// replace changes the entry of goroutine id from old to next. Either may be nil.
+func (tb *table) replace(id goid.ID, old, next *Thread) {
+	s := tb.shard(id)
+	s.mu.Lock()
+	buckets, count := s.buckets.Load().Get(), s.count.Get()
+	if old != nil {
+		unlink(bucket(buckets, id), old)
+		count--
+	}
+	if next != nil {
+		link(bucket(buckets, id), next)
+		count++
+	}
+	s.count.Set(count)
+	if n := len(buckets); count > n {
+		s.resize(buckets, n*2)
+	} else if n > minBuckets && count < n/8 {
+		s.resize(buckets, n/2)
+	}
+	s.mu.Unlock()
+}
+
+func link(head *prim.Pointer[Thread], t *Thread) {
+	if next := head.Load(); next != t.chain.Load() {
+		t.chain.Store(next)
+	}
+	head.Store(t)
+}
+
+func unlink(p *prim.Pointer[Thread], t *Thread) {
+	for p.Load() != t {
+		p = &p.Load().chain
+	}
+	next := t.chain.Load()
+	p.Store(next)
+	if next != nil {
+		t.chain.Store(nil) // An ended thread must keep no other alive.
+	}
+}
+
+func (s *tableShard) resize(old []prim.Pointer[Thread], size int) {
+	resized := new(prim.Var[[]prim.Pointer[Thread]])
+	resized.Set(make([]prim.Pointer[Thread], size))
+	for i := range old {
+		for t := old[i].Load(); t != nil; {
+			next := t.chain.Load()
+			link(bucket(resized.Get(), t.Goroutine()), t)
+			t = next
+		}
+	}
+	s.buckets.Store(resized)
+}
+
+// adopted returns the adopted threads that are their goroutine's current one.
+func (tb *table) adopted() []*Thread {
+	var threads []*Thread
+	for i := range tb {
+		s := &tb[i]
+		s.mu.Lock()
+		buckets := s.buckets.Load().Get()
+		for j := range buckets {
+			for t := buckets[j].Load(); t != nil; t = t.chain.Load() {
+				if t.IsAdopted() {
+					threads = append(threads, t)
+				}
+			}
+		}
+		s.mu.Unlock()
+	}
+	return threads
+}

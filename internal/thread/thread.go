@@ -1,0 +1,118 @@
+// Package thread implements the thread record that packages jthread, monitor
+// and locksupport share: its status word, its one blocking routine, and the
+// tables that find it.
+//
+// A method that says "t must be the caller" may be used only by the goroutine
+// that t stands for.
+package thread
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/jthreads/jthreads/internal/goid"
+	"github.com/jthreads/jthreads/internal/list"
+	"github.com/jthreads/jthreads/internal/park"
+	"github.com/jthreads/jthreads/internal/prim"
+	"github.com/jthreads/jthreads/internal/race"
+)
+
+// A Thread is the record of one Java thread.
+type Thread struct {
+	edges edges
+	state state
+
+	priority prim.Uint32
+	key      prim.Var[Key]
+	goid     prim.Uint64          // 0 until its goroutine runs
+	chain    prim.Pointer[Thread] // next in its bucket of the goroutine table
+
+	// The current wait. Other threads read it only through Observe.
+	parker  park.Parker
+	blocker prim.Var[any]
+	lock    prim.Var[Lock]
+	episode prim.Var[uint64]
+
+	// EntryNode is its place in the queue for a lock, and WaitNode in a wait
+	// set or among joiners. A waiter that gives up is in both for a while.
+	EntryNode, WaitNode list.Node[Thread]
+	liveNode            list.Node[Thread]
+
+	// Fixed before it starts.
+	id      prim.Var[uint64]
+	body    prim.Var[func()]
+	group   prim.Var[*Group]
+	rare    prim.Var[*rare]
+	daemon  prim.Var[bool]
+	adopted prim.Var[bool]
+	isHook  prim.Var[bool] // guarded by program.mu
+
+	name   prim.Pointer[string] // nil for the default
+	locals prim.Var[*locals]    // used by the thread alone
+	err    prim.Var[error]      // fixed before it ends
+
+	mu      prim.Mutex // guards the rest, the end of the thread, and the pin
+	joiners list.List[Thread]
+	hooks   list.List[hook]
+	done    prim.Var[chan struct{}]
+}
+
+// edges are the happens-before edges that end at or leave from a thread.
+type edges struct{ end, interrupt, permit race.Edge }
+
+var lastID prim.Uint64
+
+func newThread(group *Group, priority int) *Thread {
+	t := new(Thread)
+	t.id.Set(lastID.Add(1))
+	t.group.Set(group)
+	t.priority.Store(uint32(priority))
+	t.EntryNode.Init(t)
+	t.WaitNode.Init(t)
+	t.liveNode.Init(t)
+	return t
+}
+
+// ID returns t's number, which is positive and never reused.
+func (t *Thread) ID() uint64 { return t.id.Get() }
+
+// Goroutine returns the id of t's goroutine, or 0 if that has yet to run.
+func (t *Thread) Goroutine() goid.ID { return goid.ID(t.goid.Load()) }
+
+// IsAdopted reports whether t stands for a plain goroutine.
+func (t *Thread) IsAdopted() bool { return t.adopted.Get() }
+
+// IsDaemon reports whether Main may return while t is alive.
+func (t *Thread) IsDaemon() bool { return t.daemon.Get() }
+
+// Name returns t's name.
+func (t *Thread) Name() string {
+	if name := t.name.Load(); name != nil {
+		return readName(name)
+	}
+	if t.IsAdopted() {
+		return "goroutine-" + strconv.FormatUint(t.goid.Load(), 10)
+	}
+	return "Thread-" + strconv.FormatUint(t.ID(), 10)
+}
+
+// readName reads a name that was published with no visible edge.
+//
+//go:norace
+func readName(name *string) string { return *name }
+
+// SetName renames t, and its OS thread if it has one.
+func (t *Thread) SetName(name string) {
+	name = race.Untracked(name)
+	t.name.Store(&name)
+	t.renameOSThread()
+}
+
+// String describes t as Java's Thread.toString does.
+func (t *Thread) String() string {
+	group := ""
+	if g := t.Group(); g != nil {
+		group = g.Name()
+	}
+	return fmt.Sprintf("Thread[#%d,%s,%d,%s]", t.ID(), t.Name(), t.Priority(), group)
+}
