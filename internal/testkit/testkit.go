@@ -1,0 +1,64 @@
+// Package testkit holds the assertions that this module's tests share.
+package testkit
+
+import (
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/jthreads/jthreads/status"
+)
+
+// patience bounds every poll. It is long because only a failing test spends it.
+const patience = 30 * time.Second
+
+// Eventually polls cond on the calling goroutine until it holds, and fails the
+// test with what if it never does. Inside a synctest bubble, use synctest.Wait.
+func Eventually(tb testing.TB, what string, cond func() bool) {
+	tb.Helper()
+	deadline := time.Now().Add(patience)
+	for polls := 0; !cond(); polls++ {
+		if time.Now().After(deadline) {
+			tb.Fatalf("gave up waiting until %s", what)
+		}
+		if polls < 100 {
+			runtime.Gosched()
+		} else {
+			time.Sleep(200 * time.Microsecond)
+		}
+	}
+}
+
+// AwaitStatus waits until t shows the word want. It adds no race edge.
+func AwaitStatus(tb testing.TB, t interface{ Status() status.Word }, want status.Word) {
+	tb.Helper()
+	Eventually(tb, "the thread is "+want.String(), func() bool { return t.Status() == want })
+}
+
+// Collected runs the collector until gone, typically a test of a weak pointer, holds.
+func Collected(tb testing.TB, what string, gone func() bool) {
+	tb.Helper()
+	Eventually(tb, what+" is collected", func() bool {
+		runtime.GC()
+		return gone()
+	})
+}
+
+// Misuse checks that f panics with an error that matches kind and whose text
+// contains each of words.
+func Misuse(tb testing.TB, kind error, f func(), words ...string) {
+	tb.Helper()
+	var value any
+	func() {
+		defer func() { value = recover() }()
+		f()
+	}()
+	err, ok := value.(error)
+	require.True(tb, ok, "want a panic with an error, got %#v", value)
+	require.ErrorIs(tb, err, kind)
+	for _, word := range words {
+		require.ErrorContains(tb, err, word)
+	}
+}
