@@ -7,16 +7,42 @@ import (
 	"sync/atomic"
 )
 
+// These are not aliases, because the compiler inlines a method only for callers
+// that import its package.
 type (
 	// Uint32 is an atomic uint32.
-	Uint32 = atomic.Uint32
+	Uint32 struct{ v atomic.Uint32 }
 	// Uint64 is an atomic uint64.
-	Uint64 = atomic.Uint64
+	Uint64 struct{ v atomic.Uint64 }
 	// Pointer is an atomic *T.
-	Pointer[T any] = atomic.Pointer[T]
+	Pointer[T any] struct{ v atomic.Pointer[T] }
 	// Mutex guards a few instructions. Its holder never waits for user code.
-	Mutex = sync.Mutex
+	Mutex struct{ mu sync.Mutex }
 )
+
+func (x *Uint32) Load() uint32                      { return x.v.Load() }
+func (x *Uint32) Store(v uint32)                    { x.v.Store(v) }
+func (x *Uint32) Swap(v uint32) uint32              { return x.v.Swap(v) }
+func (x *Uint32) CompareAndSwap(old, v uint32) bool { return x.v.CompareAndSwap(old, v) }
+func (x *Uint32) Add(v uint32) uint32               { return x.v.Add(v) }
+func (x *Uint32) And(v uint32) uint32               { return x.v.And(v) }
+func (x *Uint32) Or(v uint32) uint32                { return x.v.Or(v) }
+
+func (x *Uint64) Load() uint64                      { return x.v.Load() }
+func (x *Uint64) Store(v uint64)                    { x.v.Store(v) }
+func (x *Uint64) Swap(v uint64) uint64              { return x.v.Swap(v) }
+func (x *Uint64) CompareAndSwap(old, v uint64) bool { return x.v.CompareAndSwap(old, v) }
+func (x *Uint64) Add(v uint64) uint64               { return x.v.Add(v) }
+func (x *Uint64) And(v uint64) uint64               { return x.v.And(v) }
+func (x *Uint64) Or(v uint64) uint64                { return x.v.Or(v) }
+
+func (x *Pointer[T]) Load() *T                      { return x.v.Load() }
+func (x *Pointer[T]) Store(v *T)                    { x.v.Store(v) }
+func (x *Pointer[T]) Swap(v *T) *T                  { return x.v.Swap(v) }
+func (x *Pointer[T]) CompareAndSwap(old, v *T) bool { return x.v.CompareAndSwap(old, v) }
+
+func (m *Mutex) Lock()   { m.mu.Lock() }
+func (m *Mutex) Unlock() { m.mu.Unlock() }
 
 // A Var is a plain variable that goroutines share, in an order that the
 // atomics and locks of this package give them.
