@@ -5,8 +5,8 @@ import (
 	"github.com/jthreads/jthreads/internal/thread"
 )
 
-// lockSlow takes a monitor that another thread was holding.
-func (m *Monitor) lockSlow(key thread.Key) {
+// contend takes a monitor that another thread was holding.
+func (m *Monitor) contend(key thread.Key) {
 	for round := 0; prim.Spin(round); round++ {
 		if m.barge(key) {
 			return
@@ -82,7 +82,7 @@ func (m *Monitor) win(key thread.Key, lastTry bool) bool {
 func (m *Monitor) release() {
 	for {
 		switch w := m.word.Load(); {
-		case m.nobodyToWake(w):
+		case w&awake != 0, w&arrived == 0 && m.entry.Empty():
 			if m.word.CompareAndSwap(w, w&flags) {
 				return
 			}

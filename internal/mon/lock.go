@@ -52,18 +52,25 @@ func (m *Monitor) OwnerKey() thread.Key { return owner(m.word.Load()) }
 func (m *Monitor) HoldsLock() bool { return m.OwnerKey() == thread.CurrentKey() }
 
 // Lock takes one hold, blocking while another thread owns m.
+//
+// Beside an uncontended compare-and-swap every instruction shows, so Lock and
+// Unlock neither load the word first nor check the stack.
+//
+//go:nosplit
 func (m *Monitor) Lock() {
-	key := thread.FastKey()
-	if !key.Exact() {
-		key = thread.CurrentKey()
-	}
-	switch w := m.word.Load(); {
-	case owner(w) == 0 && m.word.CompareAndSwap(w, w|ownedBy(key)):
+	if key := thread.FastKey(); key.Exact() && m.word.CompareAndSwap(0, ownedBy(key)) {
 		m.edge.Acquire()
-	case owner(w) == key:
-		m.reenter()
-	default:
+	} else {
 		m.lockSlow(key)
+	}
+}
+
+// lockSlow takes a monitor whose word was not 0, given the caller's FastKey.
+func (m *Monitor) lockSlow(key thread.Key) {
+	if key = key.Checked(); m.OwnerKey() == key {
+		m.reenter()
+	} else if !m.barge(key) {
+		m.contend(key)
 	}
 }
 
@@ -97,13 +104,20 @@ func (m *Monitor) reenter() {
 }
 
 // Unlock gives up one hold.
+//
+//go:nosplit
 func (m *Monitor) Unlock() {
+	// Only the owner can trust these two fields, and only the owner's swap
+	// succeeds. The detector needs the edge before the swap, and from no one else.
 	key := thread.FastKey()
-	if !key.Exact() {
-		key = thread.CurrentKey()
+	if race.Enabled || !key.Exact() || m.reentries.Get() != 0 || !m.entry.Empty() ||
+		!m.word.CompareAndSwap(ownedBy(key), 0) {
+		m.unlockSlow(key)
 	}
-	w := m.word.Load()
-	if owner(w) != key {
+}
+
+func (m *Monitor) unlockSlow(key thread.Key) {
+	if key = key.Checked(); m.OwnerKey() != key {
 		panicNotOwner("Unlock")
 	}
 	if n := m.reentries.Get(); n != 0 {
@@ -111,23 +125,17 @@ func (m *Monitor) Unlock() {
 		return
 	}
 	m.edge.Release()
-	if !m.nobodyToWake(w) || !m.word.CompareAndSwap(w, w&flags) {
-		m.release()
-	}
-}
-
-// nobodyToWake reports whether the owner, having read w, may simply leave.
-func (m *Monitor) nobodyToWake(w uint64) bool {
-	return w&awake != 0 || w&arrived == 0 && m.entry.Empty()
+	m.release()
 }
 
 // checkOwner panics, naming the public call op, unless the caller owns m.
 func (m *Monitor) checkOwner(op string) {
-	if key := thread.FastKey(); (!key.Exact() || m.OwnerKey() != key) && !m.HoldsLock() {
+	if key := thread.FastKey().Checked(); m.OwnerKey() != key {
 		panicNotOwner(op)
 	}
 }
 
+//go:noinline
 func panicNotOwner(op string) {
 	panic(thread.Misuse(thread.ErrIllegalMonitorState, "%s: current thread is not owner", op))
 }

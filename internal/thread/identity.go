@@ -49,11 +49,18 @@ func FastKey() Key { return Key(prim.FastID()) }
 // Exact reports whether k, a result of FastKey, is the caller's key.
 func (k Key) Exact() bool { return indirect[k%indirectSlots].Load() == 0 }
 
-// CurrentKey returns the caller's key. It adopts nobody.
-func CurrentKey() Key {
-	if k := FastKey(); k.Exact() {
+// Checked returns the caller's key, given the result of FastKey.
+func (k Key) Checked() Key {
+	if indirect[k%indirectSlots].Load() == 0 {
 		return k
 	}
+	return slowKey()
+}
+
+// CurrentKey returns the caller's key. It adopts nobody.
+func CurrentKey() Key { return FastKey().Checked() }
+
+func slowKey() Key {
 	id := currentID()
 	if t := goroutines.find(id); t != nil {
 		return t.Key()
