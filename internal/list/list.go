@@ -33,20 +33,39 @@ func (l *List[T]) Empty() bool { return l.head.Get() == nil }
 // Front returns the oldest node, or nil.
 func (l *List[T]) Front() *Node[T] { return l.head.Get() }
 
+// Next returns the node after n, or nil.
+func (l *List[T]) Next(n *Node[T]) *Node[T] {
+	if next := n.next.Get(); next != l.head.Get() {
+		return next
+	}
+	return nil
+}
+
 // Push adds n at the back.
-func (l *List[T]) Push(n *Node[T]) {
+func (l *List[T]) Push(n *Node[T]) { l.InsertBefore(n, nil) }
+
+// PushFront adds n at the front.
+func (l *List[T]) PushFront(n *Node[T]) { l.InsertBefore(n, l.Front()) }
+
+// InsertBefore adds n before at, or at the back if at is nil.
+func (l *List[T]) InsertBefore(n, at *Node[T]) {
 	head := l.head.Get()
-	if head == nil {
+	if at == head {
+		l.head.Set(n)
+	}
+	switch {
+	case head == nil:
 		n.prev.Set(n)
 		n.next.Set(n)
-		l.head.Set(n)
 		return
+	case at == nil:
+		at = head // In a ring, the back is before the front.
 	}
-	tail := head.prev.Get()
-	n.prev.Set(tail)
-	n.next.Set(head)
-	tail.next.Set(n)
-	head.prev.Set(n)
+	prev := at.prev.Get()
+	n.prev.Set(prev)
+	n.next.Set(at)
+	prev.next.Set(n)
+	at.prev.Set(n)
 }
 
 // Remove takes n out of l. It does nothing if n is in no list.
@@ -81,10 +100,8 @@ func (l *List[T]) Pop() *T {
 // All yields the elements, oldest first. The list must not change meanwhile.
 func (l *List[T]) All() iter.Seq[*T] {
 	return func(yield func(*T) bool) {
-		for n := l.head.Get(); n != nil && yield(n.Owner()); {
-			if n = n.next.Get(); n == l.head.Get() {
-				return
-			}
+		for n := l.Front(); n != nil && yield(n.Owner()); {
+			n = l.Next(n)
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 // contend takes a monitor that another thread was holding.
 func (m *Monitor) contend(key thread.Key) {
 	for round := 0; prim.Spin(round); round++ {
-		if m.barge(key) {
+		if m.word.Load() == 0 && m.seize(key) {
 			return
 		}
 	}
@@ -19,7 +19,6 @@ func (m *Monitor) contend(key thread.Key) {
 	}
 	t.Prepare(thread.Entering, nil, m)
 	m.enter(t)
-	m.edge.Acquire()
 	t.Resume()
 }
 
@@ -27,78 +26,90 @@ func (m *Monitor) contend(key thread.Key) {
 // owns m.
 func (m *Monitor) enter(t *thread.Thread) {
 	m.arrivals.Push(&t.EntryNode)
-	for {
-		w := m.word.Load()
-		if owner(w) != 0 || w&awake != 0 {
-			// The owner, or the successor once it is one, will see the flag.
-			if m.word.CompareAndSwap(w, w|arrived) {
-				t.AwaitWake()
-				m.compete(t)
-				return
-			}
-		} else if m.word.CompareAndSwap(w, w|ownedBy(t.Key())) {
-			// The owner left without seeing t. With no successor chosen, no
-			// wake-up is on its way, and t can simply leave the queue.
-			m.arrivals.Drain(&m.entry)
-			m.entry.Remove(&t.EntryNode)
-			return
-		}
+	if m.flagOrSeize(arrived, t.Key()) {
+		t.AwaitWake()
+		m.compete(t)
+		return
 	}
+	// The owner left first, so t has the monitor and must leave the queue.
+	m.admitArrivals()
+	if m.queue.front() != t {
+		m.queue.list.Remove(&t.EntryNode)
+		return
+	}
+	if !m.queue.wakeDue.Get() {
+		t.AwaitWake() // That owner had made t the successor.
+	}
+	m.queue.removeFront()
 }
 
 // compete is run by the successor t on waking, and returns once it owns m.
 func (m *Monitor) compete(t *thread.Thread) {
-	for losses := 1; !m.win(t.Key(), losses >= maxLosses); losses++ {
+	if !m.seize(t.Key()) {
+		m.persist(t)
+	}
+	m.queue.removeFront()
+}
+
+// persist returns once the successor t, having found m held, owns it.
+func (m *Monitor) persist(t *thread.Thread) {
+	for losses := 1; losses < maxLosses; losses++ {
+		if !m.flagOrSeize(asleep, t.Key()) {
+			return
+		}
 		t.AwaitWake()
 	}
-	m.entry.Remove(&t.EntryNode)
+	if m.flagOrSeize(asleep|starving, t.Key()) {
+		t.AwaitWake()
+		m.edge.Acquire()
+	}
 }
 
-// win reports whether the successor owns m. If not, the owner will wake it
-// again, handing m over if this was its last try.
-func (m *Monitor) win(key thread.Key, lastTry bool) bool {
-	for round := 0; ; round++ {
-		switch w := m.word.Load(); {
-		case owner(w) == key:
-			return true
-		case owner(w) == 0:
-			if m.word.CompareAndSwap(w, w&^awake|ownedBy(key)) {
-				return true
-			}
-		case !prim.Spin(round):
-			next := w &^ awake
-			if lastTry {
-				next |= starving
-			}
-			if m.word.CompareAndSwap(w, next) {
+// flagOrSeize sets flags for m's owner to find, and reports true. If there is
+// no owner it takes m for key instead.
+func (m *Monitor) flagOrSeize(flags uint64, key thread.Key) (flagged bool) {
+	for {
+		if w := m.word.Load(); w == 0 {
+			if m.seize(key) {
 				return false
 			}
+		} else if m.word.CompareAndSwap(w, w|flags) {
+			return true
 		}
 	}
 }
 
-// release frees m or hands it over, and sees to it that a queued thread, if
-// there is one, is awake.
-func (m *Monitor) release() {
+func (m *Monitor) admitArrivals() {
+	for n := range m.arrivals.Drain() {
+		m.queue.addEntrant(n)
+	}
+}
+
+// release frees m, which key owns, or hands it over. Afterwards, if any thread
+// is queued, the successor is awake.
+func (m *Monitor) release(key thread.Key) {
+	m.edge.Release()
+	var wake *thread.Thread
+	var next uint64
 	for {
-		switch w := m.word.Load(); {
-		case w&awake != 0, w&arrived == 0 && m.entry.Empty():
-			if m.word.CompareAndSwap(w, w&flags) {
-				return
-			}
-		case w&arrived != 0:
-			// Clear the flag first: a thread that misses the drain sets it again.
-			m.word.And(^uint64(arrived))
-			m.arrivals.Drain(&m.entry)
-		default:
-			successor, next := m.entry.Front().Owner(), uint64(awake)
-			if w&starving != 0 {
-				next = ownedBy(successor.Key())
-			}
-			if m.word.CompareAndSwap(w, next) {
-				successor.Wake()
-				return
-			}
+		if m.queue.wakeDue.Get() {
+			m.queue.wakeDue.Set(false)
+			wake = m.queue.front()
 		}
+		if m.word.CompareAndSwap(ownedBy(key), next) {
+			break
+		}
+		// Clear the flags first: a thread that misses the drain sets one again.
+		flags := m.word.Swap(ownedBy(key))
+		m.admitArrivals()
+		if flags&asleep != 0 {
+			wake = m.queue.front()
+		}
+		if flags&starving != 0 {
+			next = ownedBy(wake.Key())
+		}
+	}
+	if wake != nil {
+		wake.Wake()
 	}
 }

@@ -10,31 +10,31 @@ import (
 	"github.com/jthreads/jthreads/internal/thread"
 )
 
-// A Monitor is a lock word and three queues. It has no inner lock: contenders
-// push themselves on arrivals, and only the owner touches the rest.
+// A Monitor is a lock word and the threads that wait for it. It has no inner
+// lock: contenders push themselves on arrivals, and only the owner touches the
+// queue.
 type Monitor struct {
 	edge      race.Edge
 	reentries prim.Var[uint32] // holds beyond the first
 	word      prim.Uint64
 	arrivals  list.Inbox[thread.Thread]
-	entry     list.List[thread.Thread]
-	waiters   list.List[thread.Thread]
+	queue     queue
 }
 
-// The lock word is the owner's key, or 0, above three flags.
+// The lock word is 0, or the owner's key above three flags. A flag is a note
+// to the owner that spoils its fast Unlock.
 //
-// Releasing the monitor wakes the front of the entry queue, the successor, but
-// leaves the monitor free for anyone: a running thread gets through many times
-// before a sleeping one could, which is what makes a contended lock fast. The
-// successor keeps its place until it wins. If it loses maxLosses times, the
+// Releasing the monitor wakes the first entrant, the successor, but leaves the
+// word 0 for anyone to take: a running thread gets through many times, on the
+// fast path, before a sleeping one could. The successor keeps its place until
+// it wins, and nobody else is woken meanwhile. If it loses maxLosses times, the
 // next release hands the monitor straight to it, so nobody starves.
 const (
 	arrived  = 1 << iota // arrivals may hold threads that the owner has not seen
-	awake                // the successor is competing, so a release wakes nobody
-	starving             // the successor is asleep, and is to be handed the monitor
+	asleep               // the successor lost, and must be woken again
+	starving             // and is to be handed the monitor
 
 	ownerShift = iota
-	flags      = 1<<ownerShift - 1
 
 	maxLosses = 3
 )
@@ -58,18 +58,26 @@ func (m *Monitor) HoldsLock() bool { return m.OwnerKey() == thread.CurrentKey() 
 //
 //go:nosplit
 func (m *Monitor) Lock() {
-	if key := thread.FastKey(); key.Exact() && m.word.CompareAndSwap(0, ownedBy(key)) {
-		m.edge.Acquire()
-	} else {
+	if key := thread.FastKey(); !key.Exact() || !m.seize(key) {
 		m.lockSlow(key)
 	}
 }
 
-// lockSlow takes a monitor whose word was not 0, given the caller's FastKey.
+// seize takes m if it is free, whoever is queued.
+func (m *Monitor) seize(key thread.Key) bool {
+	if !m.word.CompareAndSwap(0, ownedBy(key)) {
+		return false
+	}
+	m.edge.Acquire()
+	return true
+}
+
+// lockSlow is Lock, given the caller's FastKey.
 func (m *Monitor) lockSlow(key thread.Key) {
-	if key = key.Checked(); m.OwnerKey() == key {
+	key = key.Checked()
+	if w := m.word.Load(); owner(w) == key {
 		m.reenter()
-	} else if !m.barge(key) {
+	} else if w != 0 || !m.seize(key) {
 		m.contend(key)
 	}
 }
@@ -81,18 +89,7 @@ func (m *Monitor) TryLock() bool {
 		m.reenter()
 		return true
 	}
-	return m.barge(key)
-}
-
-// barge takes m if it is free, whoever is queued.
-func (m *Monitor) barge(key thread.Key) bool {
-	for w := m.word.Load(); owner(w) == 0; w = m.word.Load() {
-		if m.word.CompareAndSwap(w, w|ownedBy(key)) {
-			m.edge.Acquire()
-			return true
-		}
-	}
-	return false
+	return m.seize(key)
 }
 
 func (m *Monitor) reenter() {
@@ -110,27 +107,25 @@ func (m *Monitor) Unlock() {
 	// Only the owner can trust these two fields, and only the owner's swap
 	// succeeds. The detector needs the edge before the swap, and from no one else.
 	key := thread.FastKey()
-	if race.Enabled || !key.Exact() || m.reentries.Get() != 0 || !m.entry.Empty() ||
+	if race.Enabled || !key.Exact() || m.reentries.Get() != 0 || m.queue.wakeDue.Get() ||
 		!m.word.CompareAndSwap(ownedBy(key), 0) {
 		m.unlockSlow(key)
 	}
 }
 
 func (m *Monitor) unlockSlow(key thread.Key) {
-	if key = key.Checked(); m.OwnerKey() != key {
-		panicNotOwner("Unlock")
-	}
+	key = key.Checked()
+	m.checkOwner(key, "Unlock")
 	if n := m.reentries.Get(); n != 0 {
 		m.reentries.Set(n - 1)
 		return
 	}
-	m.edge.Release()
-	m.release()
+	m.release(key)
 }
 
-// checkOwner panics, naming the public call op, unless the caller owns m.
-func (m *Monitor) checkOwner(op string) {
-	if key := thread.FastKey().Checked(); m.OwnerKey() != key {
+// checkOwner panics, naming the public call op, unless key owns m.
+func (m *Monitor) checkOwner(key thread.Key, op string) {
+	if m.word.Load()>>ownerShift != uint64(key) {
 		panicNotOwner(op)
 	}
 }

@@ -6,49 +6,48 @@ import "github.com/jthreads/jthreads/internal/prim"
 // A Parker carries one wake-up at a time to one goroutine. Wake may come before
 // or after the wait that takes it, but must not be repeated until then.
 //
-// A plain wait sleeps on a condition variable, which is much cheaper than a
-// channel. A wait that something else can end needs a select, and so a bell;
-// the state tells Wake which of the two to use.
+// A plain wait sleeps on a condition variable, which is cheaper than a channel
+// and allocates nothing. A wait that something else can end needs a select, and
+// so a bell.
 type Parker struct {
 	state prim.Uint32
 	cond  prim.Cond
 	bell  prim.Var[*prim.Bell]
 }
 
+// The waiter and the waker each add their part to the state, in either order.
+// The second to do so sees the other's, and sends the signal or ring.
 const (
-	idle      = iota // no wake-up; the goroutine is running or on cond
-	selecting        // no wake-up; the goroutine is listening for bell
-	woken            // a wake-up is waiting to be taken
+	woken     = 1
+	sleeping  = 1<<32 - woken // on cond; with woken it makes 0 again
+	listening = 2             // for bell; Unlisten takes both parts away
 )
+
+// Init readies p.
+func (p *Parker) Init() { p.cond.Init((*announcer)(p)) }
 
 // Wake delivers the wake-up.
 func (p *Parker) Wake() {
-	if p.state.Swap(woken) == selecting {
-		p.bell.Get().Ring()
-	} else {
+	switch p.state.Add(woken) {
+	case 0:
 		p.cond.Signal()
+	case listening + woken:
+		p.bell.Get().Ring()
 	}
 }
 
 // Wait blocks until it can take the wake-up.
-func (p *Parker) Wait() {
-	// This is a loop because the Signal of a wake-up that was taken without
-	// sleeping can arrive during the next wait.
-	for p.state.Load() != woken {
-		p.cond.Wait((*recheck)(p))
-	}
-	p.state.Store(idle)
-}
+func (p *Parker) Wait() { p.cond.Wait() }
 
-// recheck is the lock that Wait gives its condition variable. Unlock runs once
-// a Signal is sure to be heard, and repeats one that came too early.
-type recheck Parker
+// announcer is the lock of a Parker's condition variable. Unlock runs once a
+// Signal is sure to be heard, which is the time to tell Wake so.
+type announcer Parker
 
-func (*recheck) Lock() {}
+func (*announcer) Lock() {}
 
-func (p *recheck) Unlock() {
-	if p.state.Load() == woken {
-		p.cond.Signal()
+func (p *announcer) Unlock() {
+	if p.state.Add(sleeping) == 0 {
+		p.cond.Signal() // Wake came first.
 	}
 }
 
@@ -60,7 +59,7 @@ func (p *Parker) Listen() *prim.Bell {
 		bell = prim.NewBell()
 		p.bell.Set(bell)
 	}
-	if !p.state.CompareAndSwap(idle, selecting) {
+	if p.state.Add(listening) == listening+woken {
 		bell.Ring() // Wake came first.
 	}
 	return bell
@@ -70,11 +69,11 @@ func (p *Parker) Listen() *prim.Bell {
 // bell. It reports whether it took the wake-up.
 func (p *Parker) Unlisten(heard bool) bool {
 	if !heard {
-		if p.state.CompareAndSwap(selecting, idle) {
+		if p.state.CompareAndSwap(listening, 0) {
 			return false
 		}
 		p.bell.Get().Wait() // Wake saw us listening, so its ring is on the way.
 	}
-	p.state.Store(idle)
+	p.state.Store(0)
 	return true
 }

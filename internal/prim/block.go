@@ -13,15 +13,17 @@ import (
 // allocates nothing, and is durably blocking in any synctest bubble.
 type Cond struct{ c sync.Cond }
 
-// Wait sleeps until Signal. It calls l.Unlock at the point from which no Signal
-// can be missed, and l.Lock on waking.
-func (c *Cond) Wait(l sync.Locker) {
-	if c.c.L == nil {
-		c.c.L = l
+// Init gives c the lock that Wait uses.
+func (c *Cond) Init(l sync.Locker) { c.c.L = l }
+
+// Wait sleeps until Signal. It calls the lock's Unlock at the point from which
+// no Signal can be missed, and its Lock on waking.
+func (c *Cond) Wait() {
+	if race.Enabled {
+		race.Disable()
+		defer race.Enable()
 	}
-	race.Disable()
 	c.c.Wait()
-	race.Enable()
 }
 
 // Signal wakes the goroutine in Wait, if there is one.

@@ -9,21 +9,27 @@ import (
 
 // A Cond puts one goroutine to sleep. Like [sync.Cond] it hands out tickets, so
 // a Signal is heard from before Wait calls Unlock.
-type Cond struct{ c cell[tickets] }
+type Cond struct {
+	c cell[tickets]
+	l sync.Locker
+}
 
 type tickets struct{ issued, called uint64 }
 
-// Wait sleeps until Signal. It calls l.Unlock at the point from which no Signal
-// can be missed, and l.Lock on waking.
-func (c *Cond) Wait(l sync.Locker) {
+// Init gives c the lock that Wait uses.
+func (c *Cond) Init(l sync.Locker) { c.l = l }
+
+// Wait sleeps until Signal. It calls the lock's Unlock at the point from which
+// no Signal can be missed, and its Lock on waking.
+func (c *Cond) Wait() {
 	scheduler.Step("Cond.Wait begins", nil)
 	ticket := c.c.v.issued
 	c.c.set(tickets{ticket + 1, c.c.v.called})
 	scheduler.Sync(&c.c.mark, Write, ticket)
-	l.Unlock()
+	c.l.Unlock()
 	scheduler.Step("Cond.Wait", func() bool { return c.c.v.called > ticket })
 	scheduler.Sync(&c.c.mark, Read, ticket)
-	l.Lock()
+	c.l.Lock()
 }
 
 // Signal wakes the goroutine in Wait, if there is one.

@@ -19,6 +19,10 @@ type Config struct {
 	Group       *Group
 	Handler     Handler
 	InterruptOn []context.Context
+
+	// AfterEnd runs on the thread's goroutine once it is TERMINATED. That is no
+	// thread any more, so it must not call Current.
+	AfterEnd func()
 }
 
 // Configure applies options in order. It returns nil if there are none, and
@@ -40,6 +44,7 @@ func Configure[Option ~func(*Config)](opts []Option) *Config {
 // rare holds what most threads do without.
 type rare struct {
 	handler     prim.Var[Handler]
+	afterEnd    prim.Var[func()]
 	interruptOn prim.Var[[]context.Context]
 	stops       prim.Var[[]func() bool] // one for each watched context
 	os          prim.Var[*osThread]
@@ -67,9 +72,10 @@ func New(body func(), c *Config) *Thread {
 	if c.HasName {
 		t.SetName(c.Name)
 	}
-	if c.Handler != nil || c.InterruptOn != nil || c.OSThread {
+	if c.Handler != nil || c.InterruptOn != nil || c.OSThread || c.AfterEnd != nil {
 		r := t.needRare()
 		r.handler.Set(c.Handler)
+		r.afterEnd.Set(c.AfterEnd)
 		r.interruptOn.Set(c.InterruptOn)
 		if c.OSThread {
 			r.os.Set(new(osThread))

@@ -105,6 +105,7 @@ func Interruptible(op, unblock func()) (err error) {
 		race.Edge
 		park.Parker
 	}
+	unblocked.Init()
 	h := t.addHook(func() {
 		defer unblocked.Wake()
 		defer unblocked.Release()

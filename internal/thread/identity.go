@@ -76,18 +76,26 @@ func currentID() goid.ID {
 }
 
 // Lookup returns the caller's thread, or nil if it has not been adopted.
-func Lookup() *Thread { return goroutines.find(currentID()) }
+func Lookup() *Thread {
+	if goid.FastWorks {
+		return goroutines.find(prim.FastID())
+	}
+	return goroutines.find(goid.Slow())
+}
 
 // Current returns the caller's thread, adopting a plain goroutine.
 func Current() *Thread {
 	if id := prim.FastID(); goid.FastWorks {
-		if t := goroutines.shard(id).probe(id); t != nil {
+		if t := probe(goroutines.shard(id).head(id), id); t != nil {
 			return t
 		}
 	}
-	id := currentID()
-	if t := goroutines.find(id); t != nil {
+	return lookupOrAdopt()
+}
+
+func lookupOrAdopt() *Thread {
+	if t := Lookup(); t != nil {
 		return t
 	}
-	return adopt(id)
+	return adopt(currentID())
 }

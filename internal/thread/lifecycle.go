@@ -80,6 +80,10 @@ func (t *Thread) end(outer *Thread) {
 	if r := t.rare.Get(); r != nil {
 		r.unwatchContexts()
 		r.os.Get().unbind()
+		if afterEnd := r.afterEnd.Get(); afterEnd != nil {
+			r.afterEnd.Set(nil)
+			defer afterEnd()
+		}
 	}
 	t.locals.Set(nil)
 	goroutines.replace(t.Goroutine(), t, outer)

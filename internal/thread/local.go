@@ -3,6 +3,7 @@ package thread
 import (
 	"weak"
 
+	"github.com/jthreads/jthreads/internal/goid"
 	"github.com/jthreads/jthreads/internal/prim"
 )
 
@@ -17,11 +18,13 @@ var lastLocalID prim.Uint64
 
 // Get returns the caller's value.
 func (l *Local[T]) Get() T {
-	t := Current()
-	if c, ok := t.locals.Get().find(l.id.Load()).(*cell[T]); ok {
+	if c, ok := currentCell(&l.id).(*cell[T]); ok {
 		return c.value
 	}
-	var v T
+	return l.initialise()
+}
+
+func (l *Local[T]) initialise() (v T) {
 	if l.Initial != nil {
 		v = l.Initial()
 		l.Set(v)
@@ -31,11 +34,11 @@ func (l *Local[T]) Get() T {
 
 // Set replaces the caller's value.
 func (l *Local[T]) Set(v T) {
-	t := Current()
-	if c, ok := t.locals.Get().find(l.id.Load()).(*cell[T]); ok {
+	if c, ok := currentCell(&l.id).(*cell[T]); ok {
 		c.value = v
 		return
 	}
+	t := Current()
 	if l.id.Load() == 0 {
 		l.id.CompareAndSwap(0, lastLocalID.Add(1))
 	}
@@ -50,6 +53,21 @@ func (l *Local[T]) Remove() {
 	if t := Lookup(); t != nil {
 		t.locals.Get().remove(l.id.Load())
 	}
+}
+
+// currentCell returns the caller's cell for a Local, or nil. It spells out
+// Current, whose call would be a fifth of the cost of Get.
+func currentCell(local *prim.Uint64) anyCell {
+	var t *Thread
+	if id := prim.FastID(); goid.FastWorks {
+		t = probe(goroutines.shard(id).head(id), id)
+	}
+	if t == nil {
+		if t = Lookup(); t == nil {
+			return nil
+		}
+	}
+	return t.locals.Get().find(local.Load())
 }
 
 // A cell holds one thread's value of one Local.

@@ -36,6 +36,7 @@ func (t *Thread) NativeID() int {
 // that has t's name.
 func (os *osThread) start(t *Thread) {
 	var bound park.Parker
+	bound.Init()
 	go func() {
 		// There is no Unlock, so the OS thread ends with the goroutine, and
 		// takes with it whatever the body did to it.

@@ -13,7 +13,12 @@ func Park(blocker any, limit Limit) {
 		t.takePermit() // One may have arrived since, and stopped Prepare.
 		return
 	}
-	if t.Await(limit) {
+	if limit.None() {
+		t.AwaitWake()
+	} else {
+		t.Await(limit)
+	}
+	if t.Signalled() {
 		t.edges.permit.Acquire()
 	}
 	t.Resume()

@@ -30,18 +30,21 @@ const (
 	statusBits word = 1<<11 - 1
 
 	// The terms of the current wait.
-	open        word = 1 << 11 // not settled yet
-	onInterrupt word = 1 << 12 // an interrupt settles it
-	onPermit    word = 1 << 13 // a permit settles it, and is used up
-	relocks     word = 1 << 14 // once settled, it goes on as a wait for a lock
-	signalled   word = 1 << 15 // the awaited event settled it
+	open        word = 1 << 11                  // not settled yet
+	onInterrupt word = interrupted >> endsShift // an interrupt settles it
+	onPermit    word = 1 << 14                  // a permit settles it, and is used up
+	relocks     word = 1 << 13                  // once settled, it goes on as a wait for a lock
+	signalled   word = 1 << 15                  // the awaited event settled it
 	waitBits         = statusBits | open | onInterrupt | onPermit | relocks | signalled
 
-	permit      word = 1 << 16
 	pinned      word = 1 << 17 // an observer is reading the wait's details
 	hooked      word = 1 << 18 // an interrupt has hooks to run
+	permit      word = onPermit << endsShift
 	interrupted      = word(status.BitInterrupted)
 	inNative         = word(status.BitInNative)
+
+	// endsShift lines interrupted and permit up with the terms that name them.
+	endsShift = 9
 
 	runnable = word(status.WordRunnable)
 	blocked  = word(status.WordBlockedOnMonitorEnter)
@@ -148,7 +151,7 @@ func (s *state) start() bool {
 func (s *state) prepare(k Kind) bool {
 	for {
 		w := s.load()
-		if w.has(interrupted) && word(k).has(onInterrupt) || w.has(permit) && word(k).has(onPermit) {
+		if w>>endsShift&word(k)&(onInterrupt|onPermit) != 0 {
 			return false
 		}
 		if s.swap(w, w&^waitBits|word(k)) {

@@ -10,7 +10,7 @@ var goroutines table
 
 // A table is a sharded hash table, chained through its threads. A goroutine
 // finds its own entry without a lock: a concurrent change can make it miss, but
-// never find the wrong one, and a miss is confirmed under the lock.
+// never find the wrong one, and such a miss is retried under the lock.
 type table [tableShards]tableShard
 
 const (
@@ -22,7 +22,8 @@ type tableShard struct {
 	buckets prim.Pointer[prim.Var[[]prim.Pointer[Thread]]] // a power of two of them
 	mu      prim.Mutex
 	count   prim.Var[int]
-	_       [40]byte // to a cache line
+	moves   prim.Uint32 // counts changes that can derail a probe; odd during a resize
+	_       [36]byte    // to a cache line
 }
 
 func init() {
@@ -37,9 +38,14 @@ func bucket(buckets []prim.Pointer[Thread], id goid.ID) *prim.Pointer[Thread] {
 	return &buckets[uint(id/tableShards)&uint(len(buckets)-1)]
 }
 
-// probe looks for id, and may miss unless the caller holds s.mu.
-func (s *tableShard) probe(id goid.ID) *Thread {
-	t := bucket(s.buckets.Load().Get(), id).Load()
+// head returns the start of the chain that holds id.
+func (s *tableShard) head(id goid.ID) *prim.Pointer[Thread] {
+	return bucket(s.buckets.Load().Get(), id)
+}
+
+// probe looks for id in a chain. It may miss if other entries move meanwhile.
+func probe(p *prim.Pointer[Thread], id goid.ID) *Thread {
+	t := p.Load()
 	for t != nil && t.Goroutine() != id {
 		t = t.chain.Load()
 	}
@@ -49,10 +55,11 @@ func (s *tableShard) probe(id goid.ID) *Thread {
 // find returns the thread of goroutine id, or nil.
 func (tb *table) find(id goid.ID) *Thread {
 	s := tb.shard(id)
-	t := s.probe(id)
-	if t == nil {
+	moves := s.moves.Load()
+	t := probe(s.head(id), id)
+	if t == nil && (moves%2 != 0 || moves != s.moves.Load()) {
 		s.mu.Lock()
-		t = s.probe(id)
+		t = probe(s.head(id), id)
 		s.mu.Unlock()
 	}
 	return t
@@ -64,7 +71,7 @@ func (tb *table) replace(id goid.ID, old, next *Thread) {
 	s.mu.Lock()
 	buckets, count := s.buckets.Load().Get(), s.count.Get()
 	if old != nil {
-		unlink(bucket(buckets, id), old)
+		s.unlink(bucket(buckets, id), old)
 		count--
 	}
 	if next != nil {
@@ -87,13 +94,14 @@ func link(head *prim.Pointer[Thread], t *Thread) {
 	head.Store(t)
 }
 
-func unlink(p *prim.Pointer[Thread], t *Thread) {
+func (s *tableShard) unlink(p *prim.Pointer[Thread], t *Thread) {
 	for p.Load() != t {
 		p = &p.Load().chain
 	}
 	next := t.chain.Load()
 	p.Store(next)
 	if next != nil {
+		s.moves.Add(2)
 		t.chain.Store(nil) // An ended thread must keep no other alive.
 	}
 }
@@ -101,6 +109,7 @@ func unlink(p *prim.Pointer[Thread], t *Thread) {
 func (s *tableShard) resize(old []prim.Pointer[Thread], size int) {
 	resized := new(prim.Var[[]prim.Pointer[Thread]])
 	resized.Set(make([]prim.Pointer[Thread], size))
+	s.moves.Add(1)
 	for i := range old {
 		for t := old[i].Load(); t != nil; {
 			next := t.chain.Load()
@@ -109,6 +118,7 @@ func (s *tableShard) resize(old []prim.Pointer[Thread], size int) {
 		}
 	}
 	s.buckets.Store(resized)
+	s.moves.Add(1)
 }
 
 // adopted returns the adopted threads that are their goroutine's current one.

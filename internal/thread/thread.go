@@ -67,6 +67,7 @@ func newThread(group *Group, priority int) *Thread {
 	t.id.Set(lastID.Add(1))
 	t.group.Set(group)
 	t.priority.Store(uint32(priority))
+	t.parker.Init()
 	t.EntryNode.Init(t)
 	t.WaitNode.Init(t)
 	t.liveNode.Init(t)

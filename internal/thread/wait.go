@@ -34,6 +34,12 @@ func Until(ctx context.Context, op string) Limit {
 	return Limit{ctx: ctx}
 }
 
+// None reports whether l never gives up.
+func (l Limit) None() bool { return l.ctx == nil && !l.timed }
+
+// Timeout returns l's timeout, and whether it has one.
+func (l Limit) Timeout() (time.Duration, bool) { return l.timeout, l.timed }
+
 // Expired reports whether l is a timeout that allows no waiting.
 func (l Limit) Expired() bool { return l.timed && l.timeout <= 0 }
 
@@ -68,14 +74,20 @@ func (t *Thread) Prepare(k Kind, blocker any, lock Lock) bool {
 
 // Await blocks until the prepared wait is settled, and reports whether the
 // awaited event did it. t must be the caller.
+//
+// After a goroutine switch the processor mispredicts every return, so the
+// hottest callers save this frame: with no limit, it is AwaitWake and Signalled.
 func (t *Thread) Await(limit Limit) bool {
-	if limit.ctx == nil && !limit.timed {
+	if limit.None() {
 		t.parker.Wait()
 	} else if !t.wokenWithin(limit) {
 		t.giveUp()
 	}
-	return t.state.load().has(signalled)
+	return t.Signalled()
 }
+
+// Signalled reports whether the awaited event settled t's wait.
+func (t *Thread) Signalled() bool { return t.state.load().has(signalled) }
 
 // wokenWithin reports whether t took a wake-up before the limit.
 func (t *Thread) wokenWithin(limit Limit) bool {
@@ -124,7 +136,7 @@ func (t *Thread) Claim() bool { return t.state.settle(signalled) }
 // Wake delivers the wake-up that t is owed.
 func (t *Thread) Wake() { t.parker.Wake() }
 
-// AwaitWake blocks until Wake, in a wait that is not open. t must be the caller.
+// AwaitWake blocks until Wake. t must be the caller.
 func (t *Thread) AwaitWake() { t.parker.Wait() }
 
 // Signal is Claim and, if that succeeds, Wake.
