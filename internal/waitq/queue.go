@@ -155,9 +155,10 @@ func (q *Queue[T]) claimFront() *waiter[T] {
 }
 
 func (q *Queue[T]) push(w *waiter[T], front bool) {
-	q.waiters.Push(&w.node)
-	for front && q.waiters.Front() != &w.node {
-		q.waiters.Push(&q.waiters.Pop().node)
+	if front {
+		q.waiters.PushFront(&w.node)
+	} else {
+		q.waiters.Push(&w.node)
 	}
 	q.len.Set(q.len.Get() + 1)
 }

@@ -1,0 +1,150 @@
+package locks
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/jthreads/jthreads/internal/thread"
+	"github.com/jthreads/jthreads/internal/waitq"
+	"github.com/jthreads/jthreads/jthread"
+)
+
+// A ReentrantRWLock is held by any number of readers or by one writer, and each
+// may take it again. The zero value is unlocked and not fair. It must not be
+// copied after first use.
+//
+// A new reader waits behind a waiting writer, and a thread that holds either
+// lock does not. So a writer may downgrade: RLock, then Unlock. There is no
+// upgrade: for a thread with only read holds, TryLock and TryLockTimeout report
+// false at once, and the other write forms panic where Java's would hang.
+//
+// A thread can have [math.MaxInt32] holds of each kind; asking for more panics.
+//
+// Java: ReentrantReadWriteLock.
+type ReentrantRWLock struct{ impl lock }
+
+// Lock is [ReentrantLock.Lock] for the write lock.
+//
+// Java: WriteLock.lock.
+func (l *ReentrantRWLock) Lock() { l.impl.lock(l) }
+
+// LockInterruptibly is [ReentrantLock.LockInterruptibly] for the write lock.
+//
+// Java: WriteLock.lockInterruptibly.
+func (l *ReentrantRWLock) LockInterruptibly() error {
+	return l.impl.lockInterruptibly("LockInterruptibly", l, thread.Limit{})
+}
+
+// LockContext is [ReentrantLock.LockContext] for the write lock.
+//
+// Java: WriteLock.lockInterruptibly, with a second way to cancel it.
+func (l *ReentrantRWLock) LockContext(ctx context.Context) error { return l.impl.lockContext(ctx, l) }
+
+// TryLock is [ReentrantLock.TryLock] for the write lock.
+//
+// Java: WriteLock.tryLock().
+func (l *ReentrantRWLock) TryLock() bool { return l.impl.tryLock() }
+
+// TryLockTimeout is [ReentrantLock.TryLockTimeout] for the write lock.
+//
+// Java: WriteLock.tryLock(long, TimeUnit).
+func (l *ReentrantRWLock) TryLockTimeout(d time.Duration) (bool, error) {
+	return l.impl.tryLockTimeout(l, d)
+}
+
+// Unlock is [ReentrantLock.Unlock] for the write lock. Read holds are kept.
+//
+// Java: WriteLock.unlock.
+func (l *ReentrantRWLock) Unlock() { l.impl.unlock() }
+
+// IsHeldByCurrentThread reports whether the caller holds the write lock.
+//
+// Java: ReentrantReadWriteLock.isWriteLockedByCurrentThread.
+func (l *ReentrantRWLock) IsHeldByCurrentThread() bool { return l.impl.ownedByCaller() }
+
+// HoldCount returns the number of write holds that the caller has.
+//
+// Java: ReentrantReadWriteLock.getWriteHoldCount.
+func (l *ReentrantRWLock) HoldCount() int { return l.impl.holdCount() }
+
+// QueueLength returns the number of threads that wait to read or to write. A
+// condition's waiter counts from the time it is signalled.
+//
+// Java: ReentrantReadWriteLock.getQueueLength.
+func (l *ReentrantRWLock) QueueLength() int { return l.impl.queueLength() }
+
+// Owner returns the thread that holds the write lock, or nil.
+//
+// Java: ReentrantReadWriteLock.getOwner.
+func (l *ReentrantRWLock) Owner() *jthread.Thread { return l.impl.ownerThread() }
+
+// NewCondition returns a new wait set of the write lock.
+//
+// Java: WriteLock.newCondition.
+func (l *ReentrantRWLock) NewCondition() *Condition { return l.impl.newCondition(l) }
+
+// RLock takes one read hold. An interrupt only sets the flag.
+//
+// It panics if the caller's goroutine took the write lock outside the running
+// [jthread.Attach], which could never end.
+//
+// Java: ReadLock.lock.
+func (l *ReentrantRWLock) RLock() {
+	l.impl.rlock("RLock", func() bool {
+		l.impl.checkNotSuspended("RLock")
+		return l.impl.enterQueueing(waitq.Terms{Blocker: l, Kind: uninterruptible})
+	})
+}
+
+// RLockInterruptibly is [ReentrantRWLock.RLock], but an interrupt ends it with
+// [jthread.ErrInterrupted] and no new hold.
+//
+// Java: ReadLock.lockInterruptibly.
+func (l *ReentrantRWLock) RLockInterruptibly() error {
+	_, err := l.impl.rlockWithin("RLockInterruptibly", l, thread.Limit{})
+	return err
+}
+
+// RLockContext is [ReentrantRWLock.RLockInterruptibly], but also ends with ctx
+// and returns its error.
+//
+// Java: ReadLock.lockInterruptibly, with a second way to cancel it.
+func (l *ReentrantRWLock) RLockContext(ctx context.Context) error {
+	_, err := l.impl.rlockWithin("RLockContext", l, thread.Until(ctx, "RLockContext"))
+	return err
+}
+
+// TryRLock takes one read hold and reports true, unless another thread holds the
+// write lock. It ignores the interrupt flag and waiting writers.
+//
+// Java: ReadLock.tryLock().
+func (l *ReentrantRWLock) TryRLock() bool { return l.impl.rlock("TryRLock", l.impl.enterBarging) }
+
+// TryRLockTimeout is [ReentrantRWLock.RLockInterruptibly] for at most d, and
+// reports whether it took a hold. It defers to waiting writers even if d is zero.
+//
+// Java: ReadLock.tryLock(long, TimeUnit).
+func (l *ReentrantRWLock) TryRLockTimeout(d time.Duration) (bool, error) {
+	return l.impl.rlockWithin("TryRLockTimeout", l, thread.After(d))
+}
+
+// RUnlock gives up one read hold. It panics if the caller has none.
+//
+// Java: ReadLock.unlock.
+func (l *ReentrantRWLock) RUnlock() { l.impl.runlock() }
+
+// ReadHoldCount returns the number of read holds that the caller has.
+//
+// Java: ReentrantReadWriteLock.getReadHoldCount.
+func (l *ReentrantRWLock) ReadHoldCount() int { return myReadHolds.Get().on(&l.impl) }
+
+// RLocker returns a Locker whose Lock and Unlock are l's RLock and RUnlock.
+//
+// Java: ReadWriteLock.readLock.
+func (l *ReentrantRWLock) RLocker() sync.Locker { return (*readLocker)(l) }
+
+type readLocker ReentrantRWLock
+
+func (r *readLocker) Lock()   { (*ReentrantRWLock)(r).RLock() }
+func (r *readLocker) Unlock() { (*ReentrantRWLock)(r).RUnlock() }

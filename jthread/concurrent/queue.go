@@ -1,0 +1,202 @@
+package concurrent
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/jthreads/jthreads/internal/prim"
+	"github.com/jthreads/jthreads/internal/race"
+	"github.com/jthreads/jthreads/internal/thread"
+	"github.com/jthreads/jthreads/internal/waitq"
+)
+
+// Unbounded is the capacity of a [BlockingQueue] that is never full.
+//
+// Java: the capacity of new LinkedBlockingQueue().
+const Unbounded = math.MaxInt
+
+// A BlockingQueue is a first-in, first-out queue whose producers wait for room
+// and whose consumers wait for items, each in order of arrival. An item's
+// insertion happens before its removal. Any value is an item, nil included.
+//
+// Its memory follows its length, not its capacity. Get one from
+// [NewBlockingQueue].
+//
+// Java: LinkedBlockingQueue and ArrayBlockingQueue.
+type BlockingQueue[T any] struct {
+	inserted race.Edge
+	mu       waitq.Mutex
+	items    itemRing[T]
+	capacity prim.Var[int]
+
+	// An item or a free place goes straight to a waiter, so takers wait only
+	// while items is empty, and putters, each with its item, while it is full.
+	takers, putters waitq.Queue[T]
+}
+
+// NewBlockingQueue returns an empty queue for at most capacity items, which may
+// be [Unbounded]. It panics if capacity is less than 1.
+//
+// Java: new LinkedBlockingQueue(int).
+func NewBlockingQueue[T any](capacity int) *BlockingQueue[T] {
+	if capacity < 1 {
+		panic(thread.Misuse(thread.ErrIllegalArgument, "NewBlockingQueue: capacity %d is less than 1", capacity))
+	}
+	q := new(BlockingQueue[T])
+	q.capacity.Set(capacity)
+	return q
+}
+
+// Put adds v, waiting for room. If an interrupt ends it, v has not been added.
+//
+// Java: BlockingQueue.put.
+func (q *BlockingQueue[T]) Put(v T) error {
+	_, err := q.put(v, thread.Limit{})
+	return err
+}
+
+// PutContext is [BlockingQueue.Put], but also ends with ctx and returns its error.
+//
+// Java: BlockingQueue.put, with a second way to cancel it.
+func (q *BlockingQueue[T]) PutContext(ctx context.Context, v T) error {
+	_, err := q.put(v, thread.Until(ctx, "PutContext"))
+	return err
+}
+
+// Offer adds v if there is room, and reports whether it did. It ignores the
+// interrupt flag.
+//
+// Java: BlockingQueue.offer(E).
+func (q *BlockingQueue[T]) Offer(v T) bool { return q.insert(v, thread.After(0)) }
+
+// OfferTimeout is [BlockingQueue.Put] for at most d, and reports whether it added v.
+//
+// Java: BlockingQueue.offer(E, long, TimeUnit).
+func (q *BlockingQueue[T]) OfferTimeout(v T, d time.Duration) (bool, error) {
+	return q.put(v, thread.After(d))
+}
+
+// Take removes the oldest item, waiting for one. If an interrupt ends it, it has
+// removed nothing.
+//
+// Java: BlockingQueue.take.
+func (q *BlockingQueue[T]) Take() (T, error) {
+	v, _, err := q.take(thread.Limit{})
+	return v, err
+}
+
+// TakeContext is [BlockingQueue.Take], but also ends with ctx and returns its error.
+//
+// Java: BlockingQueue.take, with a second way to cancel it.
+func (q *BlockingQueue[T]) TakeContext(ctx context.Context) (T, error) {
+	v, _, err := q.take(thread.Until(ctx, "TakeContext"))
+	return v, err
+}
+
+// Poll removes the oldest item, and reports false if there is none. It ignores
+// the interrupt flag.
+//
+// Java: BlockingQueue.poll().
+func (q *BlockingQueue[T]) Poll() (T, bool) { return q.remove(thread.After(0)) }
+
+// PollTimeout is [BlockingQueue.Take] for at most d, and reports whether it
+// removed an item.
+//
+// Java: BlockingQueue.poll(long, TimeUnit).
+func (q *BlockingQueue[T]) PollTimeout(d time.Duration) (T, bool, error) {
+	return q.take(thread.After(d))
+}
+
+// Peek returns the oldest item and leaves it in q. It reports false if there is none.
+//
+// Java: BlockingQueue.peek.
+func (q *BlockingQueue[T]) Peek() (v T, ok bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.items.len() == 0 {
+		return v, false
+	}
+	q.inserted.Acquire()
+	return q.items.front(), true
+}
+
+// Len returns the number of items in q.
+//
+// Java: BlockingQueue.size.
+func (q *BlockingQueue[T]) Len() int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.items.len()
+}
+
+func (q *BlockingQueue[T]) put(v T, limit thread.Limit) (bool, error) {
+	if err := waitq.Check(limit); err != nil {
+		return false, err
+	}
+	if q.insert(v, limit) {
+		return true, nil
+	}
+	return false, waitq.Cause(limit)
+}
+
+func (q *BlockingQueue[T]) take(limit thread.Limit) (v T, ok bool, err error) {
+	if err := waitq.Check(limit); err != nil {
+		return v, false, err
+	}
+	if v, ok = q.remove(limit); ok {
+		return v, true, nil
+	}
+	return v, false, waitq.Cause(limit)
+}
+
+func (q *BlockingQueue[T]) insert(v T, limit thread.Limit) (ok bool) {
+	q.checkMade()
+	q.inserted.Release()
+	q.mu.Lock()
+	if q.takers.Len() > 0 {
+		_, ok = q.takers.Grant(&q.mu, v)
+	}
+	switch {
+	case ok:
+	case q.items.len() < q.capacity.Get():
+		q.items.push(v)
+		ok = true
+	default:
+		_, ok = q.putters.Wait(&q.mu, waitq.Terms{Blocker: q, Limit: limit}, v)
+	}
+	q.mu.Unlock()
+	return ok
+}
+
+func (q *BlockingQueue[T]) remove(limit thread.Limit) (v T, ok bool) {
+	q.checkMade()
+	var none T
+	q.mu.Lock()
+	if ok = q.items.len() > 0; ok {
+		v = q.items.pop()
+		if q.putters.Len() > 0 {
+			if next, granted := q.putters.Grant(&q.mu, none); granted {
+				q.items.push(next)
+			}
+		}
+	} else {
+		v, ok = q.takers.Wait(&q.mu, waitq.Terms{Blocker: q, Limit: limit}, none)
+	}
+	q.mu.Unlock()
+	if ok {
+		q.inserted.Acquire()
+	}
+	return v, ok
+}
+
+func (q *BlockingQueue[T]) checkMade() {
+	if q.capacity.Get() == 0 {
+		panicQueueNotMade()
+	}
+}
+
+//go:noinline
+func panicQueueNotMade() {
+	panic(thread.Misuse(thread.ErrIllegalArgument, "the BlockingQueue was not made by NewBlockingQueue"))
+}
