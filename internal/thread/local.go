@@ -1,6 +1,8 @@
 package thread
 
 import (
+	"math/bits"
+	"unsafe"
 	"weak"
 
 	"github.com/jthreads/jthreads/internal/goid"
@@ -14,38 +16,57 @@ type Local[T any] struct {
 	Child   func(T) T   // makes a new thread's value; nil if not inherited
 }
 
-var lastLocalID prim.Uint64
+var lastLocal prim.Uint64
 
-// Get returns the caller's value.
-func (l *Local[T]) Get() T {
-	if c, ok := currentCell(&l.id).(*cell[T]); ok {
-		return c.value
-	}
-	return l.initialise()
+// newLocalID returns a number that is unique, not 0, and its own hash.
+func newLocalID() uint64 {
+	const golden = 0x9e3779b97f4a7c15
+	return bits.RotateLeft64(lastLocal.Add(1)*golden, 32)
 }
 
-func (l *Local[T]) initialise() (v T) {
+// Get returns the caller's value.
+func (l *Local[T]) Get() T { return *(*T)(currentValue(&l.id, l)) }
+
+// currentValue returns the address of the caller's value of a Local. It is not
+// generic, and spells out Current, so that Get costs one call.
+func currentValue(id *prim.Uint64, l interface{ load() unsafe.Pointer }) unsafe.Pointer {
+	if g := prim.FastID(); goid.FastWorks {
+		if t := probe(goroutines.shard(g).head(g), g); t != nil {
+			if value := t.locals.Get().find(id.Load()); value != nil {
+				return value
+			}
+		}
+	}
+	return l.load()
+}
+
+// load is the slow path of currentValue, which makes a value if there is none.
+func (l *Local[T]) load() unsafe.Pointer {
+	if value := Current().locals.Get().find(l.id.Load()); value != nil {
+		return value
+	}
+	var v T
 	if l.Initial != nil {
 		v = l.Initial()
-		l.Set(v)
 	}
-	return v
+	return unsafe.Pointer(l.store(v))
 }
 
 // Set replaces the caller's value.
-func (l *Local[T]) Set(v T) {
-	if c, ok := currentCell(&l.id).(*cell[T]); ok {
-		c.value = v
-		return
-	}
+func (l *Local[T]) Set(v T) { l.store(v) }
+
+func (l *Local[T]) store(v T) *T {
 	t := Current()
+	if value := (*T)(t.locals.Get().find(l.id.Load())); value != nil {
+		*value = v
+		return value
+	}
 	if l.id.Load() == 0 {
-		l.id.CompareAndSwap(0, lastLocalID.Add(1))
+		l.id.CompareAndSwap(0, newLocalID())
 	}
-	if t.locals.Get() == nil {
-		t.locals.Set(new(locals))
-	}
-	t.locals.Get().add(slot{id: l.id.Load(), cell: &cell[T]{value: v, local: weak.Make(l)}})
+	c := &cell[T]{value: v, local: weak.Make(l)}
+	t.locals.Set(t.locals.Get().with(l.id.Load(), c))
+	return &c.value
 }
 
 // Remove forgets the caller's value.
@@ -53,21 +74,6 @@ func (l *Local[T]) Remove() {
 	if t := Lookup(); t != nil {
 		t.locals.Get().remove(l.id.Load())
 	}
-}
-
-// currentCell returns the caller's cell for a Local, or nil. It spells out
-// Current, whose call would be a fifth of the cost of Get.
-func currentCell(local *prim.Uint64) anyCell {
-	var t *Thread
-	if id := prim.FastID(); goid.FastWorks {
-		t = probe(goroutines.shard(id).head(id), id)
-	}
-	if t == nil {
-		if t = Lookup(); t == nil {
-			return nil
-		}
-	}
-	return t.locals.Get().find(local.Load())
 }
 
 // A cell holds one thread's value of one Local.
@@ -78,9 +84,12 @@ type cell[T any] struct {
 
 // anyCell is a *cell of some type.
 type anyCell interface {
-	orphaned() bool   // whether its Local has been collected
-	inherit() anyCell // a new thread's cell, or nil
+	address() unsafe.Pointer // of its value
+	orphaned() bool          // whether its Local has been collected
+	inherit() anyCell        // a new thread's cell, or nil
 }
+
+func (c *cell[T]) address() unsafe.Pointer { return unsafe.Pointer(&c.value) }
 
 func (c *cell[T]) orphaned() bool { return c.local.Value() == nil }
 
