@@ -1,0 +1,17 @@
+module github.com/jthreads/jthreads/bench
+
+go 1.26.0
+
+require (
+	github.com/dustin/go-humanize v1.1.0
+	github.com/jthreads/jthreads v0.0.0
+	github.com/stretchr/testify v1.12.1
+)
+
+require (
+	github.com/petermattis/goid v0.0.0-20261109124353-7cfa343ad0ab // indirect
+	go.yaml.in/yaml/v3 v3.0.5 // indirect
+	golang.org/x/sys v0.50.0 // indirect
+)
+
+replace github.com/jthreads/jthreads => ../

@@ -1,0 +1,127 @@
+package workload
+
+import (
+	"runtime"
+	"time"
+
+	"github.com/jthreads/jthreads/bench/internal/measure"
+	"github.com/jthreads/jthreads/jthread"
+	"github.com/jthreads/jthreads/locksupport"
+	"github.com/jthreads/jthreads/monitor"
+	"github.com/jthreads/jthreads/status"
+)
+
+// scale returns the workloads whose baseline is the same job, ten times smaller.
+func scale() []Workload {
+	return []Workload{{
+		Name: "scale-notify", Title: "Notify one of 10,000 waiters", Limit: 2,
+		Ours: ours(1, notifyAmong(10_000)), Baseline: side("1,000 waiters", 1, notifyAmong(1000)),
+	}, {
+		Name: "scale-timeout", Title: "Time out among 10,000 waiters", Limit: 2,
+		Ours: ours(1, timeOutAmong(10_000)), Baseline: side("1,000 waiters", 1, timeOutAmong(1000)),
+	}, {
+		Name: "scale-threads", Title: "100,000 live threads, per thread", MaxAllocs: anyAllocs,
+		Ours: ours(100_000, liveThreads(100_000)), Baseline: side("10,000 threads", 10_000, liveThreads(10_000)),
+	}}
+}
+
+// startWaiting starts n threads, and returns once each is waiting.
+func startWaiting(n int, body func()) []*jthread.Thread {
+	all := make([]*jthread.Thread, n)
+	for i := range all {
+		all[i] = jthread.Go(body)
+	}
+	for _, t := range all {
+		for s := t.GetState(); s == status.Runnable || s == status.Blocked; s = t.GetState() {
+			runtime.Gosched()
+		}
+	}
+	return all
+}
+
+// dismiss wakes every thread and joins it.
+func dismiss(m *measure.Meter, all []*jthread.Thread, wake func(*jthread.Thread)) {
+	for _, t := range all {
+		wake(t)
+	}
+	for _, t := range all {
+		m.Check(t.Join())
+	}
+}
+
+// notifyAmong wakes the longest of n waiters, which answers and waits again.
+func notifyAmong(n int) run {
+	return func(m *measure.Meter, rounds int) {
+		var mon monitor.Monitor
+		var notifier *jthread.Thread
+		woken := 0
+		waiters := startWaiting(n, func() {
+			mon.Lock()
+			defer mon.Unlock()
+			for mon.Wait() == nil {
+				woken++
+				locksupport.Unpark(notifier)
+			}
+		})
+		threads.time(m, 1, func(int) {
+			notifier = jthread.Current()
+			for range rounds {
+				mon.Lock()
+				mon.Notify()
+				mon.Unlock()
+				locksupport.Park(nil)
+			}
+		})
+		dismiss(m, waiters, (*jthread.Thread).Interrupt)
+		m.Expect("waiters woken", woken, rounds)
+	}
+}
+
+// timeOutAmong joins n timed waiters, and at once times out.
+func timeOutAmong(n int) run {
+	return func(m *measure.Meter, rounds int) {
+		var mon monitor.Monitor
+		waiters := startWaiting(n, func() {
+			mon.Lock()
+			defer mon.Unlock()
+			if _, err := mon.WaitTimeout(never); err == nil {
+				m.Check(errTimedOut)
+			}
+		})
+		threads.alone(m, rounds, func() (timeouts int) {
+			mon.Lock()
+			defer mon.Unlock()
+			for range rounds {
+				if notified, err := mon.WaitTimeout(time.Nanosecond); !notified && err == nil {
+					timeouts++
+				}
+			}
+			return timeouts
+		})
+		dismiss(m, waiters, (*jthread.Thread).Interrupt)
+	}
+}
+
+func park() { locksupport.Park(nil) }
+
+// liveThreads has n threads parked at once, and then unparks and joins them.
+func liveThreads(n int) run {
+	return func(m *measure.Meter, rounds int) {
+		threads.time(m, 1, func(int) {
+			for range rounds {
+				all := startWaiting(n, park)
+				m.Expect("parked threads", countWaiting(all), n)
+				dismiss(m, all, locksupport.Unpark)
+			}
+		})
+	}
+}
+
+func countWaiting(all []*jthread.Thread) (n int) {
+	for _, t := range all {
+		if t.GetState() == status.Waiting {
+			n++
+		}
+	}
+	return n
+}
