@@ -1,0 +1,178 @@
+package concurrent
+
+import (
+	"strconv"
+
+	"github.com/jthreads/jthreads/internal/list"
+	"github.com/jthreads/jthreads/internal/prim"
+	"github.com/jthreads/jthreads/internal/thread"
+	"github.com/jthreads/jthreads/internal/waitq"
+)
+
+// A worker is one thread of a pool, whose mutex guards it.
+type worker struct {
+	pool   *Executor // for its maker and its own thread
+	node   list.Node[worker]
+	thread prim.Var[*thread.Thread]
+
+	// The task that starts a worker is assigned before it can be running.
+	task    prim.Var[*task]
+	running prim.Var[bool]
+
+	// Cancel interrupts outside the mutex, since that runs the user's code. It
+	// holds the worker meanwhile, so that the interrupt reaches no later task.
+	held     prim.Var[bool]
+	released waitq.Queue[struct{}]
+}
+
+// newWorker returns a worker that is not yet part of e, and may be discarded.
+func (e *Executor) newWorker() *worker {
+	w := &worker{pool: e}
+	w.node.Init(w)
+	config := e.config
+	config.AfterEnd = w.ended
+	w.thread.Set(thread.New(w.work, &config))
+	return w
+}
+
+// unlockAndStart adds w to its pool, whose mutex the caller holds.
+func (w *worker) unlockAndStart() {
+	e := w.pool
+	number := e.lastWorker.Get() + 1
+	e.lastWorker.Set(number)
+	e.workers.Push(&w.node)
+	e.unlock()
+
+	t := w.thread.Get()
+	t.SetName(e.config.Name + "-" + strconv.FormatUint(number, 10))
+	t.Start()
+}
+
+// work is the body of w's thread.
+func (w *worker) work() {
+	failed := true
+	defer func() {
+		if failed {
+			w.abandon()
+		}
+	}()
+	for t := w.next(); t != nil; t = w.next() {
+		t.edge.Acquire()
+		if f := t.future.Get(); f != nil {
+			f.run()
+		} else {
+			t.body.Get()()
+		}
+	}
+	failed = false
+}
+
+// next finishes w's task and begins another. It returns nil when w is to end.
+func (w *worker) next() *task {
+	e := w.pool
+	e.mu.Lock()
+	defer e.unlock()
+	if w.running.Get() {
+		w.finish()
+	}
+	if w.task.Get() == nil {
+		t := e.take()
+		if t == nil {
+			return nil
+		}
+		w.assign(t)
+	}
+	w.running.Set(true)
+	// ShutdownNow changes the phase before it interrupts, so its interrupt is
+	// never the one that is cleared.
+	if e.phase.Get() != stopping {
+		w.thread.Get().TakeInterrupt()
+	}
+	return w.task.Get()
+}
+
+func (w *worker) assign(t *task) {
+	w.task.Set(t)
+	t.worker.Set(w)
+}
+
+func (w *worker) unassign() *task {
+	t := w.task.Get()
+	t.worker.Set(nil)
+	w.task.Set(nil)
+	w.running.Set(false)
+	return t
+}
+
+// finish deals with the end of a run. The outcome and the free slot appear in
+// one step, so a bounded pool has room for whoever has seen the outcome.
+func (w *worker) finish() {
+	e := w.pool
+	if w.held.Get() {
+		w.released.Wait(&e.mu, e.workerTerms(thread.Limit{}), struct{}{})
+	}
+	t := w.unassign()
+	switch f := t.future.Get(); {
+	case !t.periodic() || f.err != nil || f.settled():
+		e.retire(t, completed)
+	case e.phase.Get() != accepting:
+		e.retire(t, cancelled)
+	default:
+		t.edge.Release()
+		t.advance()
+		e.queue.push(t)
+	}
+}
+
+// interruptHeld interrupts w, which the caller has held, and lets it go.
+func (e *Executor) interruptHeld(w *worker) {
+	defer func() {
+		e.mu.Lock()
+		w.held.Set(false)
+		w.released.GrantAll(&e.mu, struct{}{})
+		e.mu.Unlock()
+	}()
+	w.thread.Get().Interrupt()
+}
+
+// abandon finishes the task that is ending w's thread, and replaces w.
+func (w *worker) abandon() {
+	e := w.pool
+	e.mu.Lock()
+	w.finish()
+	e.unlock()
+
+	replaced := false
+	defer func() {
+		// One of w's inheritable locals has panicked. A new goroutine has none.
+		if !replaced {
+			prim.Go(replacer{e})
+		}
+	}()
+	replacer{e}.Run()
+	replaced = true
+}
+
+// A replacer starts a worker in the place of one that has failed.
+type replacer struct{ pool *Executor }
+
+// Run implements prim.Runner.
+func (r replacer) Run() {
+	e := r.pool
+	w := e.newWorker()
+	e.mu.Lock()
+	if e.drained() {
+		e.mu.Unlock()
+		return
+	}
+	w.unlockAndStart()
+}
+
+// ended is called once w's thread is TERMINATED.
+func (w *worker) ended() {
+	e := w.pool
+	e.ended.Release()
+	e.mu.Lock()
+	e.workers.Remove(&w.node)
+	e.unlock()
+}
