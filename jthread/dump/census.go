@@ -1,0 +1,92 @@
+package dump
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/jthreads/jthreads/internal/thread"
+	"github.com/jthreads/jthreads/status"
+)
+
+// A sighting is one thread as it was seen.
+type sighting struct {
+	t *thread.Thread
+	thread.Observation
+
+	// owner holds Lock or is being joined. It is 0 if that is nobody, or t.
+	owner thread.Key
+}
+
+func sight(t *thread.Thread) sighting { return sighting{t: t, Observation: t.Observe()} }
+
+func (s *sighting) waiting() bool {
+	return s.Status&(status.BitWaiting|status.BitBlockedOnMonitorEnter) != 0
+}
+
+func (s *sighting) wantsLock() bool { return s.Lock != nil && !s.InWaitSet }
+
+// joined returns the thread that s was joining, or nil.
+func (s *sighting) joined() *thread.Thread {
+	t, _ := s.Blocker.(*thread.Thread)
+	return t
+}
+
+// stuck reports whether s was waiting for its owner to go on.
+func (s *sighting) stuck() bool {
+	return s.wantsLock() || s.joined() != nil && s.Status == status.WordInObjectWait
+}
+
+// stillWaiting reports whether the wait that was seen has lasted until now.
+func (s *sighting) stillWaiting() bool { return s.t.Observe().Episode == s.Episode }
+
+// A census is a look at every thread, taken while they run.
+type census struct {
+	sightings []sighting
+	// heldUp finds, for any identity of a goroutine, the sighting of the stuck
+	// thread that keeps it from running.
+	heldUp map[thread.Key]int
+}
+
+// listThreads returns the live threads, by ID, and then the adopted ones.
+func listThreads() []*thread.Thread {
+	adopted := thread.Adopted()
+	slices.SortFunc(adopted, func(a, b *thread.Thread) int { return cmp.Compare(a.ID(), b.ID()) })
+	return append(thread.All(), adopted...)
+}
+
+// takeCensus reads every wait, and only then any owner; see [census.cycles].
+func takeCensus() *census {
+	threads := listThreads()
+	c := &census{sightings: make([]sighting, len(threads)), heldUp: map[thread.Key]int{}}
+	for i, t := range threads {
+		c.sightings[i] = sight(t)
+	}
+
+	// A lock is read once, or two waiters that it passes between could each see
+	// the other as its owner.
+	owners := map[thread.Lock]thread.Key{}
+	for i := range c.sightings {
+		s := &c.sightings[i]
+		if s.Lock != nil {
+			owner, read := owners[s.Lock]
+			if !read {
+				owner = s.Lock.OwnerKey()
+				owners[s.Lock] = owner
+			}
+			// A waiter owns its lock while it is being handed over, and at the
+			// start of Wait.
+			if owner != s.t.Key() {
+				s.owner = owner
+			}
+		} else if t := s.joined(); t != nil && t.Goroutine() != 0 {
+			s.owner = t.Key()
+		}
+		if s.owner != 0 && s.stuck() {
+			c.heldUp[thread.Key(s.t.Goroutine())] = i // It may never have been adopted.
+			for t := s.t; t != nil; t = t.Outer() {
+				c.heldUp[t.Key()] = i
+			}
+		}
+	}
+	return c
+}

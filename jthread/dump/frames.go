@@ -1,0 +1,58 @@
+package dump
+
+import (
+	"slices"
+	"strings"
+)
+
+const module = "github.com/jthreads/jthreads/"
+
+// visible removes this library's workings from a stack, in place. What is left
+// begins with the user's own call, or with the public function that they called.
+func visible(stack []Frame) []Frame {
+	top := 0
+	for top < len(stack) && stack[top].blocks() {
+		top++
+	}
+	if top == len(stack) || !stack[top].ours() || stack[top].runsUserCode() {
+		top = 0
+	}
+	for i := top; i < len(stack) && stack[i].ours(); i++ {
+		if stack[i].public() {
+			top = i
+			break
+		}
+	}
+	return slices.DeleteFunc(stack[top:], Frame.internal)
+}
+
+// blocks reports whether f is in a standard package that the library blocks in.
+func (f Frame) blocks() bool {
+	pkg, _, _ := strings.Cut(f.Function, ".")
+	return pkg == "sync" || pkg == "runtime" || pkg == "time" || pkg == "sync/atomic" || strings.HasPrefix(pkg, "internal/")
+}
+
+// runsUserCode reports whether what f calls is the user's choice, even if it is
+// a standard function such as WaitGroup.Wait.
+func (f Frame) runsUserCode() bool {
+	return f.Function == module+"internal/thread.(*Thread).runBody" || f.Function == module+"internal/thread.Interruptible"
+}
+
+// ours reports whether f is in the library, and not in its tests or examples.
+func (f Frame) ours() bool {
+	name, ok := strings.CutPrefix(f.Function, module)
+	return ok && !strings.HasPrefix(name, "examples/") && !strings.HasSuffix(f.File, "_test.go")
+}
+
+func (f Frame) internal() bool { return strings.HasPrefix(f.Function, module+"internal/") && f.ours() }
+
+// public reports whether f, which is ours, is a function that users can call.
+func (f Frame) public() bool {
+	_, name, _ := strings.Cut(f.Function[len(module):], ".")
+	for part := range strings.SplitSeq(strings.ReplaceAll(name, "[...]", ""), ".") {
+		if part = strings.TrimLeft(part, "(*"); part == "" || part[0] < 'A' || part[0] > 'Z' {
+			return false
+		}
+	}
+	return !f.internal()
+}

@@ -1,0 +1,164 @@
+package dump
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"github.com/jthreads/jthreads/internal/goid"
+	"github.com/jthreads/jthreads/internal/thread"
+	"github.com/jthreads/jthreads/status"
+)
+
+// A survey turns a census into the entries of a dump.
+type survey struct {
+	*census
+
+	// These two are newer than every owner that the census read, so an owner
+	// that they lack has ended, and is not merely new.
+	alive  map[thread.Key]*thread.Thread
+	traces map[goid.ID]trace
+
+	entries []*entry
+	running map[goid.ID]*entry   // the newest entry of each goroutine
+	shown   map[thread.Lock]bool // the locks that are in an entry's Locked
+	parser  parser
+}
+
+// An entry is a Thread in the making.
+type entry struct {
+	Thread
+	key thread.Key
+}
+
+func newSurvey(c *census) *survey {
+	n := len(c.sightings)
+	v := &survey{
+		census:  c,
+		alive:   make(map[thread.Key]*thread.Thread, n),
+		traces:  make(map[goid.ID]trace, runtime.NumGoroutine()),
+		running: make(map[goid.ID]*entry, n),
+		shown:   map[thread.Lock]bool{},
+		parser:  parser{names: map[string]string{}},
+	}
+	for _, t := range listThreads() {
+		if t.Goroutine() != 0 {
+			v.alive[t.Key()] = t
+		}
+	}
+	for id, text := range goid.Stacks() {
+		v.traces[id] = text
+	}
+	return v
+}
+
+// threads returns the entries, by ID.
+func (v *survey) threads() []Thread {
+	waits := make([]*Wait, len(v.sightings))
+	for i := range v.sightings {
+		if s := &v.sightings[i]; s.waiting() || s.Status == status.WordRunnable && !s.t.IsAdopted() {
+			waits[i] = v.addThread(s).Wait
+		}
+	}
+	for i, w := range waits {
+		// A condition is not the lock that its Lock field says has an owner.
+		if s := &v.sightings[i]; s.owner != 0 && w.Kind != WaitPark {
+			v.fillOwner(w, s)
+		}
+	}
+
+	slices.SortFunc(v.entries, func(a, b *entry) int {
+		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Goroutine, b.Goroutine))
+	})
+	threads := slices.Grow([]Thread(nil), len(v.entries))
+	for _, e := range v.entries {
+		threads = append(threads, e.Thread)
+	}
+	return threads
+}
+
+// fillOwner says in w, the wait of s, who is in its way.
+func (v *survey) fillOwner(w *Wait, s *sighting) {
+	e := v.entryOf(s.owner)
+	if e == nil {
+		// It may have let go before it ended.
+		w.OwnerEnded = s.Lock != nil && s.Lock.OwnerKey() == s.owner
+		return
+	}
+	w.Owner, w.OwnerSetAside = e.Goroutine, e.key != s.owner
+	if s.Lock != nil && !v.shown[s.Lock] {
+		v.shown[s.Lock] = true
+		e.Locked = append(e.Locked, w.Object)
+	}
+}
+
+// entryOf returns the entry that runs on the goroutine of key's owner, adding
+// one if need be. It returns nil if that owner has ended.
+func (v *survey) entryOf(key thread.Key) *entry {
+	if i, ok := v.heldUp[key]; ok {
+		return v.running[v.sightings[i].t.Goroutine()]
+	}
+	if t := v.alive[key]; t != nil {
+		if v.traces[t.Goroutine()] == nil {
+			return nil
+		}
+		if e := v.running[t.Goroutine()]; e != nil && e.ID >= t.ID() {
+			return e
+		}
+		if s := sight(t); s.Status != status.WordTerminated {
+			return v.addThread(&s)
+		}
+		return nil
+	}
+	// The goroutine of a started thread outlives it by a moment.
+	g, plain := key.Goroutine()
+	if !plain || v.traces[g] == nil || v.traces[g].startedAsThread() {
+		return nil
+	}
+	if e := v.running[g]; e != nil {
+		return e
+	}
+	return v.add(key, Thread{
+		Name:      plainName(uint64(g)),
+		Goroutine: uint64(g),
+		Priority:  thread.NormPriority,
+		Status:    status.WordRunnable,
+	})
+}
+
+func (v *survey) addThread(s *sighting) *entry {
+	var key thread.Key
+	g := s.t.Goroutine()
+	if g != 0 {
+		key = s.t.Key()
+	}
+	return v.add(key, Thread{
+		ID:        s.t.ID(),
+		Name:      s.t.Name(),
+		Goroutine: uint64(g),
+		NativeID:  s.t.NativeID(),
+		Daemon:    s.t.IsDaemon(),
+		Priority:  s.t.Priority(),
+		Status:    s.Status,
+		Wait:      s.wait(),
+	})
+}
+
+// add completes t from its goroutine's trace, and lists it.
+func (v *survey) add(key thread.Key, t Thread) *entry {
+	g := goid.ID(t.Goroutine)
+	t.State, t.Stack = t.Status.State(), v.parser.stack(v.traces[g])
+	if t.State == status.Runnable {
+		t.GoStatus = v.traces[g].status()
+	}
+	e := &entry{t, key}
+	v.entries = append(v.entries, e)
+	if older := v.running[g]; older == nil || older.ID < e.ID {
+		v.running[g] = e
+	}
+	return e
+}
+
+// plainName returns the name that goroutine g would have if it were adopted.
+func plainName(g uint64) string { return "goroutine-" + strconv.FormatUint(g, 10) }
