@@ -1,0 +1,150 @@
+package jthread_test
+
+import (
+	"runtime"
+	"testing"
+	"testing/synctest"
+	"weak"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/jthreads/jthreads/internal/testkit"
+	"github.com/jthreads/jthreads/jthread"
+	"github.com/jthreads/jthreads/status"
+)
+
+func subgroupOf(parent *jthread.Group, name string) (child *jthread.Group) {
+	jthread.Attach(func() { child = jthread.NewGroup(name) }, jthread.WithGroup(parent))
+	return child
+}
+
+// startGroupMember starts a thread in g that ends when it is interrupted.
+func startGroupMember(g *jthread.Group) *jthread.Thread {
+	return jthread.Go(func() { _, _, _ = jthread.Recv[int](nil) }, jthread.WithGroup(g))
+}
+
+func TestGroupsFormATreeUnderMain(t *testing.T) {
+	var outer *jthread.Group
+	runOnPlainGoroutine(func() { outer = jthread.NewGroup("outer") })
+	root := jthread.Current().Group()
+	assert.Equal(t, "main", root.Name())
+	assert.Nil(t, root.Parent())
+	assert.Same(t, root, outer.Parent())
+
+	runOnNewThread(t, func() {
+		inner := jthread.NewGroup("inner")
+		assert.Equal(t, "inner", inner.Name())
+		assert.Same(t, outer, inner.Parent())
+		assert.NotSame(t, inner, jthread.NewGroup("inner"))
+	}, jthread.WithGroup(outer))
+}
+
+func TestThreadHasItsGroupUntilItEnds(t *testing.T) {
+	group := jthread.NewGroup("g")
+	var inHandler *jthread.Group
+	th := jthread.New(func() { panic("end") }, jthread.WithGroup(group),
+		jthread.WithUncaughtHandler(func(th *jthread.Thread, _ error) { inHandler = th.Group() }))
+	assert.Same(t, group, th.Group())
+	th.Start()
+	require.NoError(t, th.Join())
+	assert.Same(t, group, inHandler)
+	assert.Nil(t, th.Group())
+}
+
+func TestGroupListsAndInterruptsExactlyItsLiveThreads(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		top, other := jthread.NewGroup("top"), jthread.NewGroup("other")
+		mid := subgroupOf(top, "mid")
+		low := subgroupOf(mid, "low")
+		inLow, inTop, inMid, outsider := startGroupMember(low), startGroupMember(top), startGroupMember(mid), startGroupMember(other)
+		unstarted, ended := jthread.New(nil, jthread.WithGroup(mid)), runOnNewThread(t, nil, jthread.WithGroup(mid))
+
+		assert.Equal(t, []*jthread.Thread{inLow, inTop, inMid}, top.Threads())
+		assert.Equal(t, []*jthread.Thread{inLow, inMid}, mid.Threads())
+		assert.Equal(t, jthread.All(), top.Parent().Threads())
+		assert.NotContains(t, top.Parent().Threads(), jthread.Current(), "an adopted goroutine")
+
+		mid.Interrupt()
+		synctest.Wait()
+		assert.Empty(t, mid.Threads())
+		assert.Equal(t, status.WordParked, inTop.Status())
+		assert.Equal(t, status.WordParked, outsider.Status())
+		assert.False(t, unstarted.IsInterrupted())
+		assert.False(t, ended.IsInterrupted())
+
+		top.Interrupt()
+		other.Interrupt()
+	})
+}
+
+func TestGroupInterruptReachesAnAttachedCaller(t *testing.T) {
+	group := jthread.NewGroup("g")
+	jthread.Attach(func() {
+		assert.Equal(t, []*jthread.Thread{jthread.Current()}, group.Threads())
+		group.Interrupt()
+		assert.True(t, jthread.Interrupted())
+	}, jthread.WithGroup(group))
+	assert.Empty(t, group.Threads())
+}
+
+func TestGroupListsAThreadFromStartUntilJoin(t *testing.T) {
+	group := jthread.NewGroup("g")
+	for range 1000 {
+		th := startGroupMember(group)
+		require.Len(t, group.Threads(), 1)
+		group.Interrupt()
+		require.NoError(t, th.Join())
+		require.Empty(t, group.Threads())
+	}
+}
+
+func TestEmptyUnreferencedGroupIsCollected(t *testing.T) {
+	parent := jthread.NewGroup("parent")
+	for name, use := range map[string]func(*jthread.Group){
+		"unused":         func(*jthread.Group) {},
+		"had a thread":   func(g *jthread.Group) { runOnNewThread(t, nil, jthread.WithGroup(g)) },
+		"had a NEW one":  func(g *jthread.Group) { jthread.New(nil, jthread.WithGroup(g)) },
+		"had a subgroup": func(g *jthread.Group) { subgroupOf(g, "sub") },
+		"configured": func(g *jthread.Group) {
+			g.SetMaxPriority(3)
+			g.SetUncaughtHandler(func(*jthread.Thread, error) { g.Interrupt() })
+		},
+	} {
+		group := subgroupOf(parent, name)
+		use(group)
+		ref := weak.Make(group)
+		testkit.Collected(t, name, func() bool { return ref.Value() == nil })
+	}
+	runtime.KeepAlive(parent)
+}
+
+func TestLiveThreadKeepsItsGroupsFromTheCollector(t *testing.T) {
+	th := startGroupMember(subgroupOf(jthread.NewGroup("outer"), "inner"))
+	outer := weak.Make(th.Group().Parent())
+	runtime.GC()
+	require.NotNil(t, outer.Value())
+	outer.Value().Interrupt()
+	require.NoError(t, th.Join())
+}
+
+func TestGroupFoundThroughAThreadIsReadWithoutARace(t *testing.T) {
+	top := jthread.NewGroup("top")
+	creator := jthread.Go(func() { startGroupMember(jthread.NewGroup(string([]byte("built at run time")))) }, jthread.WithGroup(top))
+	testkit.AwaitStatus(t, creator, status.WordTerminated)
+	member := top.Threads()[0]
+	assert.Contains(t, member.String(), "built at run time")
+	assert.Same(t, top, member.Group().Parent())
+	top.Interrupt()
+	require.NoError(t, member.Join())
+}
+
+func TestGroupsAndPrioritiesHideNoRace(t *testing.T) {
+	group, unstarted := jthread.NewGroup("g"), jthread.New(nil)
+	raceSurvives(t, func() {
+		jthread.NewGroup("sub").SetMaxPriority(3)
+		group.SetMaxPriority(group.MaxPriority() - 1)
+		unstarted.SetPriority(unstarted.Priority() + 1)
+		group.Threads()
+	}, jthread.WithGroup(group))
+}
