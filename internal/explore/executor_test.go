@@ -1,0 +1,215 @@
+//go:build jthreads_explore
+
+package explore_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/jthreads/jthreads/internal/explore"
+	"github.com/jthreads/jthreads/internal/prim"
+	"github.com/jthreads/jthreads/jthread"
+	"github.com/jthreads/jthreads/jthread/concurrent"
+	"github.com/jthreads/jthreads/status"
+)
+
+// idlePool returns a pool whose n workers have started and are idle.
+func idlePool(r *explore.Run, n int) *concurrent.Executor {
+	var e *concurrent.Executor
+	r.Setup(func() {
+		e = concurrent.NewFixedThreadPool(n, jthread.WithName("worker"))
+		for range n {
+			require.NoError(r, e.Execute(func() {}))
+			r.Settle()
+		}
+	})
+	return e
+}
+
+// closePool ends a scenario whose race is over.
+func closePool(r *explore.Run, e *concurrent.Executor) {
+	r.Setup(func() {
+		require.NoError(r, e.Close())
+		r.Wait()
+	})
+}
+
+func submitTo[T any](r *explore.Run, e *concurrent.Executor, task func() T) *concurrent.Future[T] {
+	f, err := concurrent.Submit(e, func() (T, error) { return task(), nil })
+	require.NoError(r, err)
+	return f
+}
+
+// Cancel(true) races the start and the end of its task. The future agrees with
+// Cancel, and the interrupt does not reach the next task.
+func TestCancelRacesRunAndCompletion(t *testing.T) {
+	for name, pool := range map[string]func(*explore.Run) *concurrent.Executor{
+		"idle worker": func(r *explore.Run) *concurrent.Executor { return idlePool(r, 1) },
+		"new worker":  func(*explore.Run) *concurrent.Executor { return concurrent.NewFixedThreadPool(1) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			outcomes := []string{"cancelled true, 0 runs", "cancelled true, 1 runs", "cancelled false, 1 runs"}
+			explore.Check(t, explore.Scenario{Preemptions: 6, Outcomes: outcomes, Body: func(r *explore.Run) {
+				var runs prim.Uint32
+				e := pool(r)
+				f := submitTo(r, e, func() uint32 { return runs.Add(1) })
+				later := submitTo(r, e, jthread.Interrupted)
+				cancelled := f.Cancel(true)
+				closePool(r, e)
+
+				r.Reach(fmt.Sprintf("cancelled %v, %d runs", cancelled, runs.Load()))
+				if v, err := f.Get(); cancelled {
+					require.Equal(r, concurrent.ErrCancelled, err)
+				} else {
+					require.Equal(r, []any{uint32(1), nil}, []any{v, err})
+				}
+				interrupted, err := later.Get()
+				require.NoError(r, err)
+				require.False(r, interrupted, "the interrupt reached a later task")
+			}})
+		})
+	}
+}
+
+// The outcome races whatever else can end a Get. The Get behind it is never
+// stranded, and an interrupt is reported or kept.
+func TestGetGivesUpOrGetsTheOutcome(t *testing.T) {
+	for _, rival := range []string{"timeout", "interrupt"} {
+		t.Run(rival, func(t *testing.T) {
+			explore.Check(t, explore.Scenario{Preemptions: 4, Outcomes: []string{"outcome", rival}, Body: func(r *explore.Run) {
+				var (
+					e             = idlePool(r, 1)
+					open          prim.Uint32
+					first, second *jthread.Thread
+					v             int
+					done          bool
+					err           error
+				)
+				r.Setup(func() {
+					f := submitTo(r, e, func() int {
+						r.Await(func() bool { return open.Load() == 1 })
+						return 42
+					})
+					timeout := map[string]time.Duration{"timeout": time.Second, "interrupt": explore.Forever}[rival]
+					first = r.Thread("first", func() { v, done, err = f.GetTimeout(timeout) })
+					r.Settle()
+					second = r.Thread("second", func() { _, _ = f.Get() })
+					r.Settle()
+				})
+				open.Store(1)
+				var want error
+				if rival == "interrupt" {
+					want = jthread.ErrInterrupted
+					first.Interrupt()
+				}
+				r.Settle()
+				require.False(r, first.IsAlive() || second.IsAlive())
+				require.Equal(r, done && rival == "interrupt", first.IsInterrupted())
+				if done {
+					r.Reach("outcome")
+					require.Equal(r, []any{42, nil}, []any{v, err})
+				} else {
+					r.Reach(rival)
+					require.Equal(r, []any{0, want}, []any{v, err})
+				}
+				closePool(r, e)
+			}})
+		})
+	}
+}
+
+// A task that races a shutdown is refused, run or returned: exactly one of them,
+// and before the pool has terminated.
+func TestShutdownRacesExecute(t *testing.T) {
+	for _, c := range []struct {
+		name      string
+		now, warm bool
+		outcomes  []string
+	}{
+		{"Shutdown, new worker", false, false, []string{"refused", "run"}},
+		{"Shutdown, idle worker", false, true, []string{"refused", "run"}},
+		{"ShutdownNow, new worker", true, false, []string{"refused", "run"}},
+		{"ShutdownNow, idle worker", true, true, []string{"refused", "run", "returned"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			explore.Check(t, explore.Scenario{Preemptions: 4, Outcomes: c.outcomes, Body: func(r *explore.Run) {
+				e := concurrent.NewFixedThreadPool(1)
+				if c.warm {
+					e = idlePool(r, 1)
+				}
+				var (
+					worker   prim.Pointer[jthread.Thread]
+					err      error
+					returned []func()
+				)
+				r.Go("submitter", func() {
+					err = e.Execute(func() {
+						worker.Store(jthread.Current())
+						if c.now { // A lost interrupt is a deadlock.
+							require.Equal(r, jthread.ErrInterrupted, jthread.Sleep(explore.Forever))
+						}
+					})
+				})
+				if c.now {
+					returned = e.ShutdownNow()
+				}
+				require.NoError(r, e.Close())
+				ran := worker.Load() != nil
+				require.True(r, !ran || worker.Load().GetState() == status.Terminated)
+
+				r.Setup(r.Wait)
+				require.Equal(r, ran, worker.Load() != nil, "the task ran after termination")
+				var fates []string
+				for i, met := range []bool{err != nil, ran, len(returned) > 0} {
+					if met {
+						fates = append(fates, []string{"refused", "run", "returned"}[i])
+					}
+				}
+				require.Len(r, fates, 1)
+				r.Reach(fates[0])
+			}})
+		})
+	}
+}
+
+// Two tasks that need each other race two workers on their way to sleep. A lost
+// summons is a deadlock.
+func TestIdleWorkersRaceNewTasks(t *testing.T) {
+	for _, kind := range []string{"immediate", "scheduled"} {
+		t.Run(kind, func(t *testing.T) {
+			explore.Check(t, explore.Scenario{Preemptions: 4, Body: func(r *explore.Run) {
+				e := idlePool(r, 2)
+				var begun prim.Uint32
+				both := func() bool { return begun.Load() == 2 }
+				meet := func() { begun.Add(1); r.Await(both) }
+				require.NoError(r, e.Execute(func() {}))
+				if kind == "scheduled" {
+					_, err := concurrent.Schedule(e, time.Second, func() (int, error) { meet(); return 0, nil })
+					require.NoError(r, err)
+				} else {
+					require.NoError(r, e.Execute(meet))
+				}
+				require.NoError(r, e.Execute(meet))
+				r.Await(both)
+				closePool(r, e)
+			}})
+		})
+	}
+}
+
+// Shutdown races the runs of a periodic task, and ends the series wherever it is.
+func TestShutdownRacesAPeriodicTask(t *testing.T) {
+	explore.Check(t, explore.Scenario{Preemptions: 4, Outcomes: []string{"0", "1", "2"}, Body: func(r *explore.Run) {
+		e := idlePool(r, 1)
+		var runs prim.Uint32
+		f, err := concurrent.ScheduleWithFixedDelay(e, 0, time.Second, func() error { runs.Add(1); return nil })
+		require.NoError(r, err)
+		require.NoError(r, e.Close())
+		r.Reach(fmt.Sprint(min(runs.Load(), 2)))
+		_, done, err := f.GetTimeout(0)
+		require.Equal(r, []any{true, concurrent.ErrCancelled}, []any{done, err})
+	}})
+}
