@@ -1,6 +1,10 @@
 package jthread
 
-import "github.com/jthreads/jthreads/internal/thread"
+import (
+	"slices"
+
+	"github.com/jthreads/jthreads/internal/thread"
+)
 
 // A Group is a set of threads and subgroups. The root group is named "main". A
 // group that is empty and unreferenced is garbage collected.
@@ -39,8 +43,8 @@ func (g *Group) Threads() []*Thread { return public(g.impl().Threads()) }
 //
 // Java: ThreadGroup.interrupt.
 func (g *Group) Interrupt() {
-	for _, t := range g.Threads() {
-		t.Interrupt()
+	for _, t := range slices.Backward(g.Threads()) {
+		defer t.Interrupt() // even if another's unblock function panics
 	}
 }
 

@@ -21,8 +21,8 @@ func NewLocal[T any](initial func() T) *Local[T] {
 }
 
 // NewInheritableLocal returns a Local whose value passes from a thread to those
-// it creates. [New] calls child on the creating thread, if that has a value. A
-// nil child copies the value as it is.
+// it creates. [New] calls child on the creating thread, if that has set or
+// got a value. A nil child copies the value as it is.
 //
 // Java: InheritableThreadLocal and its childValue.
 func NewInheritableLocal[T any](child func(parent T) T) *Local[T] {

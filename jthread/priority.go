@@ -18,7 +18,7 @@ const (
 func (t *Thread) Priority() int { return t.impl().Priority() }
 
 // SetPriority sets t's priority to p, or to its group's maximum if that is
-// lower. It does nothing once t has ended.
+// lower.
 //
 // It panics with [ErrIllegalArgument] if p is out of range.
 //

@@ -41,6 +41,14 @@ type Bell struct {
 	timer *time.Timer
 }
 
+func init() {
+	// The first timer of a process runs a sync.Once in package time, whose edge
+	// must not be hidden.
+	if race.Enabled {
+		time.NewTimer(time.Hour).Stop()
+	}
+}
+
 // NewBell returns a silent Bell.
 func NewBell() *Bell {
 	b := new(Bell)

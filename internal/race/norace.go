@@ -22,3 +22,6 @@ func Enable() {}
 
 // Untracked returns s in this build.
 func Untracked(s string) string { return s }
+
+// Aside calls f(arg) in this build.
+func Aside[T any](_ *Edge, arg T, f func(T)) { f(arg) }

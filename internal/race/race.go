@@ -29,3 +29,24 @@ func Enable() { runtime.RaceEnable() }
 // Untracked returns a copy of s that any goroutine may read without an edge.
 // The runtime makes the copy, so the detector records no write to it.
 func Untracked(s string) string { return (s + ".")[:len(s)] }
+
+// Aside calls f(arg) between an Acquire and a Release of e, and otherwise
+// ordered neither after nor before the caller. f must capture no variable.
+//
+//go:norace
+func Aside[T any](e *Edge, arg T, f func(T)) {
+	Disable()
+	done := make(chan struct{})
+	go aside(e, arg, f, done)
+	<-done
+	Enable()
+}
+
+func aside[T any](e *Edge, arg T, f func(T), done chan<- struct{}) {
+	e.Acquire()
+	f(arg)
+	e.Release()
+	Disable()
+	done <- struct{}{}
+	Enable()
+}

@@ -18,7 +18,7 @@ const (
 )
 
 var (
-	adoptedCount prim.Uint64
+	adoptedCount prim.Uint64 // of those in the goroutine table
 	sweeping     prim.Uint32
 )
 
@@ -31,7 +31,7 @@ func adopt(id goid.ID) *Thread {
 	t.state.start()
 	goroutines.replace(id, nil, t)
 
-	n := adoptedCount.Add(1)
+	n := adoptedCount.Load()
 	if n > sweepFloor && n > sweepFloor+sweepRatio*uint64(runtime.NumGoroutine()) && sweeping.CompareAndSwap(0, 1) {
 		sweep()
 		sweeping.Store(0)
@@ -39,7 +39,9 @@ func adopt(id goid.ID) *Thread {
 	return t
 }
 
-// sweep ends the adopted threads whose goroutines have exited.
+// sweep ends the adopted threads whose goroutines have exited. The runtime lists
+// its goroutines for finalizers and cleanups only during a callback, so one of
+// those can lose its record, and is adopted afresh.
 func sweep() {
 	// The records are listed first, so one that is missing from the later list
 	// of goroutines has exited, and is not merely new.
@@ -53,7 +55,6 @@ func sweep() {
 			goroutines.replace(t.Goroutine(), t, nil)
 			t.locals.Set(nil)
 			t.state.terminate()
-			adoptedCount.Add(^uint64(0))
 		}
 	}
 }

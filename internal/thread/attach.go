@@ -19,6 +19,10 @@ func (t *Thread) Attach(onPanic func(*Thread, *PanicError)) {
 	if os := r.os.Get(); os != nil {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
+		if lender := outer.withOSThread(); lender != nil {
+			lender.osThread().unbind()
+			defer lender.osThread().bind(lender)
+		}
 		os.bind(t)
 	}
 	returned := false
@@ -35,7 +39,7 @@ func (t *Thread) Attach(onPanic func(*Thread, *PanicError)) {
 			panic(err.Value)
 		}
 	}()
-	t.watchContexts(r)
+	r.watch.start(t)
 	t.runBody()
 	returned = true
 }

@@ -2,43 +2,48 @@ package thread
 
 import "github.com/jthreads/jthreads/internal/prim"
 
-// Recv receives from ch unless the caller is interrupted first. If both happen
-// the value wins, since it cannot be put back, and the flag stays set.
+// Recv receives from ch unless the caller is interrupted first.
 func Recv[T any](ch <-chan T) (v T, ok bool, err error) {
-	if Interrupted() {
-		return v, false, ErrInterrupted
-	}
-	select {
-	case v, ok = <-ch:
-		return v, ok, nil
-	default:
-	}
-	err = onChannel(ch, func(bell *prim.Bell) (received bool) {
+	err = onChannel(ch, func() bool {
+		select {
+		case v, ok = <-ch:
+			return true
+		default:
+			return false
+		}
+	}, func(bell *prim.Bell) (received bool) {
 		v, ok, received = prim.Recv(bell, ch)
 		return received
 	})
 	return v, ok, err
 }
 
-// Send sends v on ch unless the caller is interrupted first. If both happen
-// the value is sent, and the flag stays set.
+// Send sends v on ch unless the caller is interrupted first.
 func Send[T any](ch chan<- T, v T) error {
+	return onChannel(ch, func() bool {
+		select {
+		case ch <- v:
+			return true
+		default:
+			return false
+		}
+	}, func(bell *prim.Bell) bool { return prim.Send(bell, ch, v) })
+}
+
+// onChannel does an operation on ch, showing the caller as parked on ch while
+// it blocks. try does it if ch is ready, and wait unless it hears the bell first.
+//
+// An interrupt on entry wins. After that the channel does, and the flag stays set.
+func onChannel(ch any, try func() bool, wait func(*prim.Bell) bool) error {
 	if Interrupted() {
 		return ErrInterrupted
 	}
-	select {
-	case ch <- v:
+	if try() {
 		return nil
-	default:
 	}
-	return onChannel(ch, func(bell *prim.Bell) bool { return prim.Send(bell, ch, v) })
-}
-
-// onChannel shows the caller as parked on ch while op selects between ch and
-// the bell. op reports whether ch was chosen.
-func onChannel(ch any, op func(*prim.Bell) bool) error {
 	t := Current()
-	if t.Prepare(Queued, ch, nil) && t.selectOn(op) {
+	// A select with both cases ready picks either, hence the second try.
+	if t.Prepare(Queued, ch, nil) && t.selectOn(wait) || try() {
 		return nil
 	}
 	return t.Cause(Limit{})

@@ -43,12 +43,11 @@ func Configure[Option ~func(*Config)](opts []Option) *Config {
 
 // rare holds what most threads do without.
 type rare struct {
-	handler     prim.Var[Handler]
-	afterEnd    prim.Var[func()]
-	interruptOn prim.Var[[]context.Context]
-	stops       prim.Var[[]func() bool] // one for each watched context
-	os          prim.Var[*osThread]
-	outer       prim.Pointer[Thread] // the identity that Attach set aside
+	handler  prim.Var[Handler]
+	afterEnd prim.Var[func()]
+	watch    watch
+	os       prim.Var[*osThread]
+	outer    prim.Pointer[Thread] // the identity that Attach set aside
 }
 
 // New returns a NEW thread that inherits from the caller. c may be nil.
@@ -76,7 +75,7 @@ func New(body func(), c *Config) *Thread {
 		r := t.needRare()
 		r.handler.Set(c.Handler)
 		r.afterEnd.Set(c.AfterEnd)
-		r.interruptOn.Set(c.InterruptOn)
+		r.watch.contexts.Set(c.InterruptOn)
 		if c.OSThread {
 			r.os.Set(new(osThread))
 		}
@@ -93,24 +92,4 @@ func (t *Thread) needRare() *rare {
 		t.rare.Set(new(rare))
 	}
 	return t.rare.Get()
-}
-
-// watchContexts has each of t's contexts interrupt it, at once if it is done.
-func (t *Thread) watchContexts(r *rare) {
-	for _, ctx := range r.interruptOn.Get() {
-		if ctx.Err() != nil {
-			t.Interrupt()
-		} else {
-			r.stops.Set(append(r.stops.Get(), context.AfterFunc(ctx, t.Interrupt)))
-		}
-	}
-	r.interruptOn.Set(nil)
-}
-
-// unwatchContexts lets go of the contexts, which may long outlive the thread.
-func (r *rare) unwatchContexts() {
-	for _, stop := range r.stops.Get() {
-		stop()
-	}
-	r.stops.Set(nil)
 }

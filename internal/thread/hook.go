@@ -123,7 +123,9 @@ func Interruptible(op, unblock func()) (err error) {
 		if !t.removeHook(h) {
 			unblocked.Wait()
 			unblocked.Acquire()
-			t.state.set(interrupted) // again, in case op has cleared it
+			if !t.IsInterrupted() {
+				t.Interrupt() // again, since op has cleared the flag
+			}
 			err = ErrClosedByInterrupt
 		}
 	}()

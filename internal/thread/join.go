@@ -5,7 +5,7 @@ import "github.com/jthreads/jthreads/status"
 // Join waits for t to end, and reports whether it is not alive.
 func (t *Thread) Join(limit Limit) (ended bool, err error) {
 	t.checkJoinable("Join")
-	if limit.timed && t.Status() == status.WordNew {
+	if limit.timed() && t.Status() == status.WordNew {
 		panic(Misuse(ErrIllegalThreadState, "JoinTimeout: thread %q has not been started", t.Name()))
 	}
 	if ended = t.gone(); ended || limit.Expired() {

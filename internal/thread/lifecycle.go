@@ -21,7 +21,7 @@ func (t *Thread) tryStart() bool {
 		return false
 	}
 	if r := t.rare.Get(); r != nil {
-		t.watchContexts(r)
+		r.watch.start(t)
 		if os := r.os.Get(); os != nil {
 			os.start(t)
 			return true
@@ -78,7 +78,7 @@ func (t *Thread) failed(recovered any) *PanicError {
 // which may be nil.
 func (t *Thread) end(outer *Thread) {
 	if r := t.rare.Get(); r != nil {
-		r.unwatchContexts()
+		r.watch.stop()
 		r.os.Get().unbind()
 		if afterEnd := r.afterEnd.Get(); afterEnd != nil {
 			r.afterEnd.Set(nil)

@@ -24,6 +24,15 @@ func (t *Thread) osThread() *osThread {
 	return nil
 }
 
+// withOSThread returns the nearest of t, which may be nil, and its outer
+// identities that has an OS thread, or nil.
+func (t *Thread) withOSThread() *Thread {
+	for t != nil && t.osThread() == nil {
+		t = t.Outer()
+	}
+	return t
+}
+
 // NativeID returns the id of t's own OS thread, or 0.
 func (t *Thread) NativeID() int {
 	if os := t.osThread(); os != nil {

@@ -19,12 +19,10 @@ func CheckPriority(p int, op string) {
 // Priority returns t's priority.
 func (t *Thread) Priority() int { return int(t.priority.Load()) }
 
-// SetPriority sets t's priority, capped by its group, unless t has ended.
+// SetPriority sets t's priority, capped by the group that it has or had.
 func (t *Thread) SetPriority(p int) {
 	CheckPriority(p, "SetPriority")
-	if g := t.Group(); g != nil {
-		t.priority.Store(uint32(min(p, g.MaxPriority())))
-	}
+	t.priority.Store(uint32(min(p, t.group.Get().MaxPriority())))
 }
 
 // Setting a group's maximum sets those of all its subgroups, which it has no

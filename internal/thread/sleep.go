@@ -8,13 +8,12 @@ import (
 
 // Sleep pauses the caller for d, or until the context of limit ends.
 func Sleep(limit Limit, d time.Duration) error {
-	limit.timeout, limit.timed = d, true
 	if d < 0 {
 		return limit.Err()
 	}
 	t := Current()
 	if d > 0 && limit.Err() == nil && t.Prepare(sleeping, nil, nil) {
-		t.Await(limit)
+		t.Await(limit.orAfter(d))
 		t.Resume()
 	}
 	return t.Cause(limit)

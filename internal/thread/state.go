@@ -76,7 +76,7 @@ func (k Kind) Uninterruptible() Kind { return k &^ Kind(onInterrupt) }
 
 // Within returns k, changed to show the timed word if limit is a timeout.
 func (k Kind) Within(limit Limit) Kind {
-	if limit.timed {
+	if limit.timed() {
 		return k&^Kind(status.BitWaitingIndefinitely) | Kind(status.BitWaitingWithTimeout)
 	}
 	return k
@@ -204,18 +204,20 @@ func (s *state) interrupt(hooksLocked bool) (settled, ok bool) {
 
 // resume makes a thread whose wait is not open RUNNABLE, and returns its word.
 func (s *state) resume() word {
-	if w := s.load(); !w.waiting() {
+	w := s.load()
+	if !w.waiting() {
 		return w
 	}
-	return s.become(runnable)
+	return word(s.v.Add(uint32(runnable - w&waitBits))) // Only the flags can change meanwhile.
 }
 
-// terminate ends a RUNNABLE thread. Its interrupt flag outlives it.
-func (s *state) terminate() { s.become(word(status.WordTerminated)) }
-
-// become replaces a status that no other thread can change.
-func (s *state) become(next word) word {
-	return word(s.v.Add(uint32(next - s.load()&waitBits)))
+// terminate ends a thread, unless it is waiting. Its interrupt flag outlives it.
+func (s *state) terminate() {
+	for w := s.load(); !w.waiting(); w = s.load() {
+		if s.swap(w, w&^waitBits|word(status.WordTerminated)) {
+			return
+		}
+	}
 }
 
 // pin returns the word, and sets pinned in it if the thread is waiting.

@@ -70,13 +70,18 @@ func (tb *table) replace(id goid.ID, old, next *Thread) {
 	s := tb.shard(id)
 	s.mu.Lock()
 	buckets, count := s.buckets.Load().Get(), s.count.Get()
-	if old != nil {
-		s.unlink(bucket(buckets, id), old)
+	if old != nil && s.unlink(bucket(buckets, id), old) {
 		count--
+		if old.IsAdopted() {
+			adoptedCount.Add(^uint64(0))
+		}
 	}
 	if next != nil {
 		link(bucket(buckets, id), next)
 		count++
+		if next.IsAdopted() {
+			adoptedCount.Add(1)
+		}
 	}
 	s.count.Set(count)
 	if n := len(buckets); count > n {
@@ -94,9 +99,13 @@ func link(head *prim.Pointer[Thread], t *Thread) {
 	head.Store(t)
 }
 
-func (s *tableShard) unlink(p *prim.Pointer[Thread], t *Thread) {
-	for p.Load() != t {
-		p = &p.Load().chain
+// unlink reports whether t was in the chain.
+func (s *tableShard) unlink(p *prim.Pointer[Thread], t *Thread) bool {
+	for at := p.Load(); at != t; at = p.Load() {
+		if at == nil {
+			return false
+		}
+		p = &at.chain
 	}
 	next := t.chain.Load()
 	p.Store(next)
@@ -104,6 +113,7 @@ func (s *tableShard) unlink(p *prim.Pointer[Thread], t *Thread) {
 		s.moves.Add(2)
 		t.chain.Store(nil) // An ended thread must keep no other alive.
 	}
+	return true
 }
 
 func (s *tableShard) resize(old []prim.Pointer[Thread], size int) {

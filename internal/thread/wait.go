@@ -1,6 +1,7 @@
 package thread
 
 import (
+	"cmp"
 	"context"
 	"time"
 )
@@ -17,31 +18,39 @@ import (
 // Signal ends whichever wait is open, so a waker must find t under a lock that
 // t takes before it goes on to another wait.
 
-// A Limit says when a wait gives up. The zero value never does.
+// A Limit says when a wait gives up. The zero value never does. It is kept to
+// four words so that it stays in registers.
 type Limit struct {
 	ctx     context.Context
-	timeout time.Duration
-	timed   bool
+	done    <-chan struct{} // read early: ctx is the user's code, and may itself wait
+	timeout time.Duration   // 0 for none, negative if it has expired
 }
 
 // After returns the limit of a wait that lasts at most d.
-func After(d time.Duration) Limit { return Limit{timeout: d, timed: true} }
+func After(d time.Duration) Limit { return Limit{}.orAfter(d) }
+
+func (l Limit) orAfter(d time.Duration) Limit {
+	l.timeout = cmp.Or(d, -1)
+	return l
+}
 
 // Until returns the limit of a wait that ends with ctx. It panics, naming the
 // public call op, if ctx is nil.
 func Until(ctx context.Context, op string) Limit {
 	CheckContext(ctx, op)
-	return Limit{ctx: ctx}
+	return Limit{ctx: ctx, done: ctx.Done()}
 }
 
 // None reports whether l never gives up.
-func (l Limit) None() bool { return l.ctx == nil && !l.timed }
+func (l Limit) None() bool { return l.done == nil && l.timeout == 0 }
 
 // Timeout returns l's timeout, and whether it has one.
-func (l Limit) Timeout() (time.Duration, bool) { return l.timeout, l.timed }
+func (l Limit) Timeout() (time.Duration, bool) { return l.timeout, l.timed() }
+
+func (l Limit) timed() bool { return l.timeout != 0 }
 
 // Expired reports whether l is a timeout that allows no waiting.
-func (l Limit) Expired() bool { return l.timed && l.timeout <= 0 }
+func (l Limit) Expired() bool { return l.timeout < 0 }
 
 // Err returns the error of l's context, if it has one.
 func (l Limit) Err() error {
@@ -91,14 +100,7 @@ func (t *Thread) Signalled() bool { return t.state.load().has(signalled) }
 
 // wokenWithin reports whether t took a wake-up before the limit.
 func (t *Thread) wokenWithin(limit Limit) bool {
-	if limit.Expired() {
-		return false
-	}
-	var done <-chan struct{}
-	if limit.ctx != nil {
-		done = limit.ctx.Done()
-	}
-	return t.parker.Unlisten(t.parker.Listen().WaitLimit(limit.timeout, done))
+	return !limit.Expired() && t.parker.Unlisten(t.parker.Listen().WaitLimit(limit.timeout, limit.done))
 }
 
 // giveUp settles t's own wait.
