@@ -79,7 +79,12 @@ func (q *Queue[T]) Wait(m *Mutex, terms Terms, request T) (reply T, granted bool
 	q.push(w, terms.Front)
 	m.Unlock()
 
-	granted = t.Await(terms.Limit)
+	if terms.Limit.None() { // Await, less a frame to return through.
+		t.AwaitWake()
+		granted = t.Signalled()
+	} else {
+		granted = t.Await(terms.Limit)
+	}
 	t.Resume()
 
 	m.Lock()

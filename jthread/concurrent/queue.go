@@ -52,7 +52,7 @@ func NewBlockingQueue[T any](capacity int) *BlockingQueue[T] {
 //
 // Java: BlockingQueue.put.
 func (q *BlockingQueue[T]) Put(v T) error {
-	_, err := q.put(v, thread.Limit{})
+	_, err := q.insert(v, thread.Limit{}, true)
 	return err
 }
 
@@ -60,7 +60,7 @@ func (q *BlockingQueue[T]) Put(v T) error {
 //
 // Java: BlockingQueue.put, with a second way to cancel it.
 func (q *BlockingQueue[T]) PutContext(ctx context.Context, v T) error {
-	_, err := q.put(v, thread.Until(ctx, "PutContext"))
+	_, err := q.insert(v, thread.Until(ctx, "PutContext"), true)
 	return err
 }
 
@@ -68,13 +68,16 @@ func (q *BlockingQueue[T]) PutContext(ctx context.Context, v T) error {
 // interrupt flag.
 //
 // Java: BlockingQueue.offer(E).
-func (q *BlockingQueue[T]) Offer(v T) bool { return q.insert(v, thread.After(0)) }
+func (q *BlockingQueue[T]) Offer(v T) bool {
+	ok, _ := q.insert(v, thread.After(0), false)
+	return ok
+}
 
 // OfferTimeout is [BlockingQueue.Put] for at most d, and reports whether it added v.
 //
 // Java: BlockingQueue.offer(E, long, TimeUnit).
 func (q *BlockingQueue[T]) OfferTimeout(v T, d time.Duration) (bool, error) {
-	return q.put(v, thread.After(d))
+	return q.insert(v, thread.After(d), true)
 }
 
 // Take removes the oldest item, waiting for one. If an interrupt ends it, it has
@@ -82,7 +85,7 @@ func (q *BlockingQueue[T]) OfferTimeout(v T, d time.Duration) (bool, error) {
 //
 // Java: BlockingQueue.take.
 func (q *BlockingQueue[T]) Take() (T, error) {
-	v, _, err := q.take(thread.Limit{})
+	v, _, err := q.remove(thread.Limit{}, true)
 	return v, err
 }
 
@@ -90,7 +93,7 @@ func (q *BlockingQueue[T]) Take() (T, error) {
 //
 // Java: BlockingQueue.take, with a second way to cancel it.
 func (q *BlockingQueue[T]) TakeContext(ctx context.Context) (T, error) {
-	v, _, err := q.take(thread.Until(ctx, "TakeContext"))
+	v, _, err := q.remove(thread.Until(ctx, "TakeContext"), true)
 	return v, err
 }
 
@@ -98,14 +101,17 @@ func (q *BlockingQueue[T]) TakeContext(ctx context.Context) (T, error) {
 // the interrupt flag.
 //
 // Java: BlockingQueue.poll().
-func (q *BlockingQueue[T]) Poll() (T, bool) { return q.remove(thread.After(0)) }
+func (q *BlockingQueue[T]) Poll() (T, bool) {
+	v, ok, _ := q.remove(thread.After(0), false)
+	return v, ok
+}
 
 // PollTimeout is [BlockingQueue.Take] for at most d, and reports whether it
 // removed an item.
 //
 // Java: BlockingQueue.poll(long, TimeUnit).
 func (q *BlockingQueue[T]) PollTimeout(d time.Duration) (T, bool, error) {
-	return q.take(thread.After(d))
+	return q.remove(thread.After(d), true)
 }
 
 // Peek returns the oldest item and leaves it in q. It reports false if there is none.
@@ -130,28 +136,13 @@ func (q *BlockingQueue[T]) Len() int {
 	return q.items.len()
 }
 
-func (q *BlockingQueue[T]) put(v T, limit thread.Limit) (bool, error) {
-	if err := waitq.Check(limit); err != nil {
-		return false, err
-	}
-	if q.insert(v, limit) {
-		return true, nil
-	}
-	return false, waitq.Cause(limit)
-}
-
-func (q *BlockingQueue[T]) take(limit thread.Limit) (v T, ok bool, err error) {
-	if err := waitq.Check(limit); err != nil {
-		return v, false, err
-	}
-	if v, ok = q.remove(limit); ok {
-		return v, true, nil
-	}
-	return v, false, waitq.Cause(limit)
-}
-
-func (q *BlockingQueue[T]) insert(v T, limit thread.Limit) (ok bool) {
+func (q *BlockingQueue[T]) insert(v T, limit thread.Limit, interruptible bool) (ok bool, err error) {
 	q.checkMade()
+	if interruptible {
+		if err := waitq.Check(limit); err != nil {
+			return false, err
+		}
+	}
 	q.inserted.Release()
 	q.mu.Lock()
 	if q.takers.Len() > 0 {
@@ -166,11 +157,19 @@ func (q *BlockingQueue[T]) insert(v T, limit thread.Limit) (ok bool) {
 		_, ok = q.putters.Wait(&q.mu, waitq.Terms{Blocker: q, Limit: limit}, v)
 	}
 	q.mu.Unlock()
-	return ok
+	if !ok && interruptible {
+		err = waitq.Cause(limit)
+	}
+	return ok, err
 }
 
-func (q *BlockingQueue[T]) remove(limit thread.Limit) (v T, ok bool) {
+func (q *BlockingQueue[T]) remove(limit thread.Limit, interruptible bool) (v T, ok bool, err error) {
 	q.checkMade()
+	if interruptible {
+		if err := waitq.Check(limit); err != nil {
+			return v, false, err
+		}
+	}
 	var none T
 	q.mu.Lock()
 	if ok = q.items.len() > 0; ok {
@@ -186,8 +185,10 @@ func (q *BlockingQueue[T]) remove(limit thread.Limit) (v T, ok bool) {
 	q.mu.Unlock()
 	if ok {
 		q.inserted.Acquire()
+	} else if interruptible {
+		err = waitq.Cause(limit)
 	}
-	return v, ok
+	return v, ok, err
 }
 
 func (q *BlockingQueue[T]) checkMade() {

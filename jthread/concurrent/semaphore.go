@@ -113,6 +113,7 @@ func (s *Semaphore) takeFast(n int) (taken, frozen bool) {
 			s.released.Acquire()
 			return true, false
 		}
+		prim.Spin(0) // Taking turns is cheaper than passing the word to and fro.
 	}
 }
 

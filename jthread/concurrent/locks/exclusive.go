@@ -4,25 +4,23 @@ import (
 	"context"
 	"time"
 
-	"github.com/jthreads/jthreads/internal/prim"
+	"github.com/jthreads/jthreads/internal/race"
 	"github.com/jthreads/jthreads/internal/thread"
 	"github.com/jthreads/jthreads/internal/waitq"
 )
 
-// lock takes one write hold. blocker, here and below, is the public lock.
-func (l *lock) lock(blocker any) {
-	key := thread.FastKey()
-	if !key.Exact() {
-		key = thread.CurrentKey()
+// retake takes l if it is free and its last owner was key, who is then still on
+// record. Beside an uncontended compare-and-swap every instruction shows, so the
+// fast paths neither load the word first nor check the stack.
+func (l *lock) retake(key thread.Key) bool {
+	if !l.word.CompareAndSwap(uint64(leftBy(key)), uint64(ownedBy(key))) {
+		return false
 	}
-	// The last owner is still on record, so it has nothing else to store.
-	if w := l.load(); w&^awake == leftBy(key) && l.swap(w, w|exclusive) {
-		l.acquired()
-		return
-	}
-	l.lockSlow(blocker)
+	l.acquired()
+	return true
 }
 
+// lockSlow takes one write hold. blocker, here and below, is the public lock.
 func (l *lock) lockSlow(blocker any) {
 	t := thread.Current()
 	if l.tryFast(t, "Lock") {
@@ -72,7 +70,7 @@ func (l *lock) tryLock() bool {
 	w := l.freeze()
 	free := w.free()
 	if free {
-		w = l.take(w, t)
+		w = l.take(t)
 	}
 	l.thaw(w)
 	return free
@@ -94,7 +92,7 @@ func (l *lock) tryFast(t *thread.Thread, op string) bool {
 // barge makes t the owner if l is free and not guarded.
 func (l *lock) barge(t *thread.Thread) bool {
 	for w := l.load(); w.free() && !w.has(guarded); w = l.load() {
-		if l.swap(w, w.takenBy(t.Key())) {
+		if l.swap(w, ownedBy(t.Key())) {
 			l.noteOwner(t)
 			l.acquired()
 			return true
@@ -103,9 +101,9 @@ func (l *lock) barge(t *thread.Thread) bool {
 	return false
 }
 
-// spin barges for a moment, in case the holder is about to leave.
-func (l *lock) spin(t *thread.Thread) bool {
-	for round := 0; prim.Spin(round); round++ {
+// spinFor barges for a moment, in case the holder is about to leave.
+func (l *lock) spinFor(t *thread.Thread) bool {
+	for round := 0; l.spin(round); round++ {
 		if l.barge(t) {
 			return true
 		}
@@ -113,16 +111,16 @@ func (l *lock) spin(t *thread.Thread) bool {
 	return false
 }
 
-// take makes t, which is the caller, the owner in the free and frozen word w.
-func (l *lock) take(w word, t *thread.Thread) word {
+// take returns the word in which t, the caller, owns l, which is free and frozen.
+func (l *lock) take(t *thread.Thread) word {
 	l.noteOwner(t)
 	l.acquired()
-	return w.takenBy(t.Key())
+	return ownedBy(t.Key())
 }
 
 // acquire makes t the owner, and reports false if t gives up first.
 func (l *lock) acquire(t *thread.Thread, terms waitq.Terms) bool {
-	if !l.fair.Get() && !terms.Limit.Expired() && l.spin(t) {
+	if !l.fair.Get() && !terms.Limit.Expired() && l.spinFor(t) {
 		return true
 	}
 	return l.contend(l.freeze(), t, terms, false)
@@ -141,8 +139,8 @@ func (l *lock) contend(w word, t *thread.Thread, terms waitq.Terms, woken bool) 
 			}
 			losses++
 		}
-		if w.free() && (woken || !l.fair.Get() || !l.contended(w)) {
-			l.thaw(l.take(w, t))
+		if w.free() && (woken || !l.fair.Get() || !l.contended()) {
+			l.thaw(l.take(t))
 			return true
 		}
 		terms.Limit, terms.Front = countdown.Rest(), woken
@@ -158,10 +156,11 @@ func (l *lock) contend(w word, t *thread.Thread, terms waitq.Terms, woken bool) 
 func (l *lock) compete(w word, t *thread.Thread) word {
 	if !w.free() && w.owner() != t.Key() && !l.fair.Get() {
 		l.thaw(w)
-		l.spin(t)
+		l.spinFor(t)
 		w = l.freeze()
 	}
-	return w &^ awake
+	l.awake.Set(false)
+	return w
 }
 
 func (l *lock) acquired() {
@@ -170,22 +169,20 @@ func (l *lock) acquired() {
 }
 
 // unlock gives up one write hold.
+//
+//go:nosplit
 func (l *lock) unlock() {
+	// Only the owner can trust holds, and only the owner's swap succeeds. The
+	// detector needs the edge before the swap, and from no one else.
 	key := thread.FastKey()
-	if !key.Exact() {
-		key = thread.CurrentKey()
+	if race.Enabled || !key.Exact() || !l.holds.Get().single() ||
+		!l.word.CompareAndSwap(uint64(ownedBy(key)), uint64(leftBy(key))) {
+		l.unlockSlow()
 	}
-	if w := l.load(); w&^awake == leftBy(key)|exclusive && l.holds.Get() == (ownerHolds{}) {
-		l.written.Release()
-		if l.swap(w, w.released()) {
-			return
-		}
-	}
-	l.unlockSlow(key)
 }
 
-func (l *lock) unlockSlow(key thread.Key) {
-	if l.OwnerKey() != key {
+func (l *lock) unlockSlow() {
+	if !l.ownedByCaller() {
 		panic(misuse("Unlock", notOwner))
 	}
 	h := l.holds.Get()

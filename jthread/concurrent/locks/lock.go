@@ -23,12 +23,14 @@ import (
 type lock struct {
 	written, read race.Edge // released by writers, and by readers
 
-	word  prim.Uint64
-	holds prim.Var[ownerHolds]        // used by the owner alone
-	owner prim.Pointer[thread.Thread] // the last to own it, stored just after the word
+	word   prim.Uint64
+	holds  prim.Var[ownerHolds]        // used by the owner alone
+	owner  prim.Pointer[thread.Thread] // the last to own it; may lag behind the word
+	reader prim.Pointer[readHolds]     // the last to read it, which then needs no lookup
 
 	fair    prim.Var[bool]
 	mu      waitq.Mutex
+	awake   prim.Var[bool] // the successor is competing, so a release wakes nobody
 	waiters waitq.Queue[request]
 }
 
@@ -37,6 +39,8 @@ type ownerHolds struct {
 	reentries uint32
 	reading   bool // whether it has read holds, which the word does not count
 }
+
+func (h ownerHolds) single() bool { return h.reentries == 0 && !h.reading }
 
 // A request is what a thread waits for.
 type request struct {
@@ -77,7 +81,11 @@ func (l *lock) thaw(w word) {
 // publish stores w, guarded if a release would have to wake a queued thread or
 // a newcomer would have to defer to the successor.
 func (l *lock) publish(w word, queued bool) {
-	if w &^= guarded; w.has(awake) && l.fair.Get() || !w.has(awake) && queued {
+	guard := queued
+	if l.awake.Get() {
+		guard = l.fair.Get() || w.has(shared)
+	}
+	if w &^= guarded; guard {
 		w |= guarded
 	}
 	l.word.Store(uint64(w))
@@ -85,18 +93,18 @@ func (l *lock) publish(w word, queued bool) {
 
 // admit grants the waiters that the frozen word w allows, and returns the result.
 func (l *lock) admit(w word) word {
-	for !w.has(exclusive|awake) && l.waiters.Len() > 0 {
+	for !w.has(exclusive) && !l.awake.Get() && l.waiters.Len() > 0 {
 		switch r := l.waiters.Front(); {
-		case r.writer != nil && w.has(shared):
+		case r.writer != nil && w.hasReaders():
 			return w
 		case !l.waiters.GrantFront(&l.mu, request{}): // It has just given up.
 		case r.writer == nil:
 			w = w.plusReader()
 		case r.starving:
-			w = w.takenBy(r.writer.Key())
+			w = ownedBy(r.writer.Key())
 			l.noteOwner(r.writer)
 		default:
-			w |= awake
+			l.awake.Set(true)
 		}
 	}
 	return w
@@ -110,17 +118,21 @@ func (l *lock) wait(w word, terms waitq.Terms, r request) (_ word, granted bool)
 	return l.guard(), granted
 }
 
-// contended reports whether, in the frozen word w, anyone waits for l.
-func (l *lock) contended(w word) bool { return w.has(awake) || l.waiters.Len() > 0 }
+// contended reports whether anyone waits for l, which is frozen.
+func (l *lock) contended() bool { return l.awake.Get() || l.waiters.Len() > 0 }
 
 func (l *lock) queueLength() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.load().has(awake) {
+	if l.awake.Get() {
 		return l.waiters.Len() + 1
 	}
 	return l.waiters.Len()
 }
+
+// spin waits a moment for the holder to leave, as prim.Spin does. That is in vain
+// while l is guarded, since the queue comes first.
+func (l *lock) spin(round int) bool { return !l.load().has(guarded) && prim.Spin(round) }
 
 // checkNotSuspended panics, naming the public call op, if waiting for l's owner
 // could never end.

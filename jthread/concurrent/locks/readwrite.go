@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/jthreads/jthreads/internal/thread"
-	"github.com/jthreads/jthreads/internal/waitq"
 	"github.com/jthreads/jthreads/jthread"
 )
 
@@ -27,7 +26,13 @@ type ReentrantRWLock struct{ impl lock }
 // Lock is [ReentrantLock.Lock] for the write lock.
 //
 // Java: WriteLock.lock.
-func (l *ReentrantRWLock) Lock() { l.impl.lock(l) }
+//
+//go:nosplit
+func (l *ReentrantRWLock) Lock() {
+	if key := thread.FastKey(); !key.Exact() || !l.impl.retake(key) {
+		l.impl.lockSlow(l)
+	}
+}
 
 // LockInterruptibly is [ReentrantLock.LockInterruptibly] for the write lock.
 //
@@ -90,12 +95,7 @@ func (l *ReentrantRWLock) NewCondition() *Condition { return l.impl.newCondition
 // [jthread.Attach], which could never end.
 //
 // Java: ReadLock.lock.
-func (l *ReentrantRWLock) RLock() {
-	l.impl.rlock("RLock", func() bool {
-		l.impl.checkNotSuspended("RLock")
-		return l.impl.enterQueueing(waitq.Terms{Blocker: l, Kind: uninterruptible})
-	})
-}
+func (l *ReentrantRWLock) RLock() { l.impl.rlock(l) }
 
 // RLockInterruptibly is [ReentrantRWLock.RLock], but an interrupt ends it with
 // [jthread.ErrInterrupted] and no new hold.
@@ -119,7 +119,7 @@ func (l *ReentrantRWLock) RLockContext(ctx context.Context) error {
 // write lock. It ignores the interrupt flag and waiting writers.
 //
 // Java: ReadLock.tryLock().
-func (l *ReentrantRWLock) TryRLock() bool { return l.impl.rlock("TryRLock", l.impl.enterBarging) }
+func (l *ReentrantRWLock) TryRLock() bool { return l.impl.addReadHold("TryRLock", l.impl.enterBarging) }
 
 // TryRLockTimeout is [ReentrantRWLock.RLockInterruptibly] for at most d, and
 // reports whether it took a hold. It defers to waiting writers even if d is zero.

@@ -36,7 +36,13 @@ func NewFairLock() *ReentrantLock {
 // [jthread.Attach], which could never end.
 //
 // Java: Lock.lock.
-func (l *ReentrantLock) Lock() { l.impl.lock(l) }
+//
+//go:nosplit
+func (l *ReentrantLock) Lock() {
+	if key := thread.FastKey(); !key.Exact() || !l.impl.retake(key) {
+		l.impl.lockSlow(l)
+	}
+}
 
 // LockInterruptibly is [ReentrantLock.Lock], but an interrupt ends it with
 // [jthread.ErrInterrupted] and no new hold.

@@ -6,31 +6,62 @@ import (
 	"github.com/jthreads/jthreads/internal/waitq"
 )
 
-// rlock takes one read hold, and reports false if the caller gives up first.
-// Only a thread's first hold touches l.
-func (l *lock) rlock(op string, enterSlow func() bool) bool {
-	holds := myReadHolds.Get()
-	n := holds.on(l)
+// rlock takes one read hold, through any interrupt.
+//
+//go:nosplit
+func (l *lock) rlock(blocker any) {
+	key := thread.FastKey()
+	if h := l.reader.Load(); key.Exact() && h.belongsTo(key) && h.none() {
+		// Expecting no other reader spares a load.
+		if l.word.CompareAndSwap(uint64(shared), uint64(shared+oneReader)) || l.enterFast() {
+			h.setOnly(l)
+			l.written.Acquire()
+			return
+		}
+	}
+	l.rlockSlow(blocker)
+}
+
+func (l *lock) rlockSlow(blocker any) {
+	l.addReadHold("RLock", func() bool {
+		l.checkNotSuspended("RLock")
+		return l.enterQueueing(waitq.Terms{Blocker: blocker, Kind: uninterruptible})
+	})
+}
+
+// addReadHold takes one read hold unless enterSlow fails. Only a thread's first
+// hold touches l.
+func (l *lock) addReadHold(op string, enterSlow func() bool) bool {
+	h := myReadHolds.Get()
+	n := h.on(l)
 	switch {
 	case n == maxHolds:
 		panic(misuse(op, tooManyHolds))
 	case n == 0 && !l.enterFast() && !enterSlow():
 		return false
 	}
-	holds.set(l, n+1)
+	if l.reader.Load() != h {
+		l.reader.Store(h)
+	}
+	h.set(l, n+1)
 	l.written.Acquire()
 	return true
 }
 
-// enterFast adds a reader if no writer holds l or waits for it.
+// enterFast adds a reader if l is open to them.
 func (l *lock) enterFast() bool {
-	for w := l.load(); !w.has(exclusive | awake | guarded); w = l.load() {
+	for w := l.load(); w.open(); w = l.load() {
 		if l.swap(w, w.plusReader()) {
 			return true
 		}
+		backOff()
 	}
 	return false
 }
+
+// backOff follows a swap that a reader on another processor has spoilt. Taking
+// turns is far cheaper than passing the word to and fro at every step.
+func backOff() { prim.Spin(0) }
 
 // enterAsOwner lets the caller read if it is the writer.
 func (l *lock) enterAsOwner() bool {
@@ -64,13 +95,13 @@ func (l *lock) enterQueueing(terms waitq.Terms) bool {
 	if l.enterAsOwner() {
 		return true
 	}
-	for round := 0; !terms.Limit.Expired() && prim.Spin(round); round++ {
-		if l.enterFast() {
-			return true
+	if !terms.Limit.Expired() {
+		for round := 0; l.load().has(exclusive) && l.spin(round); {
+			round++
 		}
 	}
 	w, ok := l.freeze(), true
-	if w.has(exclusive) || l.contended(w) {
+	if w.has(exclusive) || l.contended() {
 		w, ok = l.wait(w, terms, request{}) // The granter counts the reader.
 	} else {
 		w = w.plusReader()
@@ -84,24 +115,42 @@ func (l *lock) rlockWithin(op string, blocker any, limit thread.Limit) (bool, er
 	if err := t.Cause(limit); err != nil {
 		return false, err
 	}
-	if l.rlock(op, func() bool { return l.enterQueueing(waitq.Terms{Blocker: blocker, Limit: limit}) }) {
+	enter := func() bool { return l.enterQueueing(waitq.Terms{Blocker: blocker, Limit: limit}) }
+	if l.addReadHold(op, enter) {
 		return true, nil
 	}
 	return false, t.Cause(limit)
 }
 
 // runlock gives up one read hold.
+//
+//go:nosplit
 func (l *lock) runlock() {
-	holds := myReadHolds.Get()
-	n := holds.on(l)
-	if n == 0 {
-		panic(misuse("RUnlock", "current thread has no read hold"))
-	}
-	holds.set(l, n-1)
-	if n > 1 {
+	key := thread.FastKey()
+	if h := l.reader.Load(); key.Exact() && h.belongsTo(key) && h.only(l) {
+		h.dropOnly()
+	} else if !l.dropReadHold() {
 		return
 	}
 	l.read.Release()
+	if !l.word.CompareAndSwap(uint64(shared+oneReader), uint64(shared)) {
+		l.leave()
+	}
+}
+
+// dropReadHold reports whether the hold that it gave up was the last on l.
+func (l *lock) dropReadHold() bool {
+	h := myReadHolds.Get()
+	n := h.on(l)
+	if n == 0 {
+		panic(misuse("RUnlock", "current thread has no read hold"))
+	}
+	h.set(l, n-1)
+	return n == 1
+}
+
+// leave removes a reader.
+func (l *lock) leave() {
 	for {
 		switch w := l.load(); {
 		case w.has(exclusive): // Only the caller can be the writer.
@@ -113,11 +162,12 @@ func (l *lock) runlock() {
 		case l.swap(w, w.minusReader()):
 			return
 		}
+		backOff()
 	}
 }
 
 // onlyReading reports whether the caller has read holds and no write hold.
-func (l *lock) onlyReading() bool { return l.load().has(shared) && myReadHolds.Get().on(l) > 0 }
+func (l *lock) onlyReading() bool { return l.load().hasReaders() && myReadHolds.Get().on(l) > 0 }
 
 func (l *lock) checkNoUpgrade(op string) {
 	if l.onlyReading() {

@@ -2,16 +2,17 @@ package locks
 
 import "github.com/jthreads/jthreads/internal/thread"
 
-// A word is a snapshot of a lock's state: four flags under a number. The number
-// counts the reading threads if the lock is shared. Otherwise it is the key of
-// the owner, of the last owner if the lock is free, or 0.
+// A word is a snapshot of a lock's state: three flags under a number.
+//
+//	exclusive   the number is the owner's key
+//	shared      it counts the reading threads, which may be none
+//	neither     the lock is free, and it is the last owner's key or 0
 type word uint64
 
 const (
-	exclusive word = 1 << iota // one thread owns the lock
-	shared                     // readers hold it, and no writer
-	awake                      // the successor is competing, so a release wakes nobody
-	guarded                    // the word changes only under the lock's mutex
+	exclusive word = 1 << iota
+	shared
+	guarded // the word changes only under the lock's mutex
 
 	numberShift      = iota
 	oneReader   word = 1 << numberShift
@@ -20,8 +21,14 @@ const (
 // leftBy returns the word of a free lock whose last owner had key.
 func leftBy(key thread.Key) word { return word(key) << numberShift }
 
+func ownedBy(key thread.Key) word { return leftBy(key) | exclusive }
+
 func (w word) has(flags word) bool { return w&flags != 0 }
-func (w word) free() bool          { return !w.has(exclusive | shared) }
+func (w word) hasReaders() bool    { return w.has(shared) && w >= oneReader }
+func (w word) free() bool          { return !w.has(exclusive) && !w.hasReaders() }
+
+// open reports whether readers may come and go without a look at the queue.
+func (w word) open() bool { return w&(shared|guarded) == shared }
 
 // owner returns the owner's key, or 0.
 func (w word) owner() thread.Key {
@@ -31,24 +38,16 @@ func (w word) owner() thread.Key {
 	return thread.Key(w >> numberShift)
 }
 
-// takenBy returns w, which is free, with an owner.
-func (w word) takenBy(key thread.Key) word { return w&awake | leftBy(key) | exclusive }
-
 // released returns w without its owner.
 func (w word) released() word { return w &^ exclusive }
 
 // plusReader returns w, which has no owner, with one more reader.
 func (w word) plusReader() word {
 	if !w.has(shared) {
-		w = w&awake | shared
+		w = shared
 	}
 	return w + oneReader
 }
 
 // minusReader undoes plusReader.
-func (w word) minusReader() word {
-	if w -= oneReader; w < oneReader {
-		return w &^ shared
-	}
-	return w
-}
+func (w word) minusReader() word { return w - oneReader }
