@@ -47,6 +47,7 @@ type Executor struct {
 	vacancies  prim.Uint64 // workers yet to be started; never rises
 	idle       idleWorkers
 	awaiting   waitq.Queue[struct{}] // for termination
+	spares     spareQueues
 }
 
 // A poolPhase is how far a pool's shutdown has come. It only advances.
@@ -200,15 +201,4 @@ func (e *Executor) unlock() {
 		e.awaiting.GrantAll(&e.mu, struct{}{})
 	}
 	e.mu.Unlock()
-}
-
-// await waits in q, which is granted when came reports true, and returns what
-// came says in the end. The event wins over any cause of giving up.
-func (e *Executor) await(q *waitq.Queue[struct{}], terms waitq.Terms, came func() bool) bool {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if !came() {
-		q.Wait(&e.mu, terms, struct{}{})
-	}
-	return came()
 }

@@ -1,7 +1,8 @@
 package concurrent_test
 
 import (
-	"runtime"
+	"io"
+	"slices"
 	"testing"
 	"time"
 
@@ -60,22 +61,25 @@ func TestPoolOrdersSubmissionRunAndResult(t *testing.T) {
 }
 
 func TestPoolOrdersPeriodicRunsOnDifferentWorkers(t *testing.T) {
-	withPool(t, 3, func(t *testing.T, e *concurrent.Executor) {
-		for range 3 {
-			occupy(e, 0)
+	e := concurrent.NewFixedThreadPool(2)
+	defer e.Close()
+	defer e.ShutdownNow()
+	accepted(concurrent.Schedule(e, time.Hour, answer)) // to start a worker
+	var first *jthread.Thread
+	f := accepted(concurrent.ScheduleWithFixedDelay(e, 0, time.Microsecond, func() error {
+		if first == nil {
+			first = jthread.Current()
+		} else if first != jthread.Current() {
+			return io.EOF
 		}
-		ranOn := map[*jthread.Thread]int{}
-		f := accepted(concurrent.ScheduleAtFixedRate(e, 0, time.Second, func() error {
-			if ranOn[jthread.Current()]++; len(ranOn) == 3 {
-				runtime.Goexit()
-			}
-			return e.Execute(func() { time.Sleep(1500 * time.Millisecond) }) // to move the next run
-		}))
-		_, done, err := f.GetTimeout(time.Hour)
-		require.True(t, done)
-		require.ErrorIs(t, err, jthread.ErrGoexit)
-		assert.Len(t, ranOn, 3)
-	})
+		// This worker takes that task before the next run is due, unless the
+		// other is quicker.
+		_, err := concurrent.Submit(e, func() (int, error) { return 0, jthread.Sleep(time.Millisecond) })
+		return err
+	}))
+	_, err := f.Get()
+	require.ErrorIs(t, err, io.EOF)
+	assert.NotNil(t, first)
 }
 
 func TestShutdownNowOrdersSubmissionBeforeItsCaller(t *testing.T) {
@@ -107,7 +111,7 @@ func TestPoolHidesNoRace(t *testing.T) {
 		"tasks on two workers": func(t *testing.T) {
 			e, workers := warmPool(t, 2)
 			defer e.ShutdownNow()
-			for _, worker := range workers {
+			for _, worker := range slices.Backward(workers) { // The latest sleeper wakes first.
 				accepted(concurrent.Submit(e, writeAndWait))
 				testkit.AwaitStatus(t, worker, status.WordSleeping)
 			}

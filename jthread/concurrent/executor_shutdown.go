@@ -95,10 +95,16 @@ func (e *Executor) awaitTermination(limit thread.Limit) (bool, error) {
 	return false, waitq.Cause(limit)
 }
 
+// terminatedWithin waits on terms, and reports whether e has terminated. That
+// wins over any cause of giving up.
 func (e *Executor) terminatedWithin(terms waitq.Terms) bool {
-	terms.Blocker = e
-	if !e.await(&e.awaiting, terms, e.terminated) {
-		return false
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if !e.terminated() {
+		terms.Blocker = e
+		if e.awaiting.Wait(&e.mu, terms, struct{}{}); !e.terminated() {
+			return false
+		}
 	}
 	e.ended.Acquire()
 	return true

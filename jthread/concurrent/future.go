@@ -27,7 +27,7 @@ type future struct {
 
 	// The pool's mutex guards changes to the rest.
 	state   prim.Uint32 // an outcome
-	waiters waitq.Queue[struct{}]
+	waiters queueSlot
 	done    prim.Var[chan struct{}] // made on demand, and only while pending
 }
 
@@ -156,7 +156,9 @@ func (f *future) run() {
 func (f *future) settle(end outcome) {
 	f.task.edge.Release()
 	f.state.Store(uint32(end))
-	f.waiters.GrantAll(&f.pool.Get().mu, struct{}{})
+	if q := f.waiters.Get(); q != nil {
+		q.GrantAll(&f.pool.Get().mu, struct{}{})
+	}
 	if done := f.done.Get(); done != nil {
 		f.task.edge.Acquire() // so that the channel passes on the earlier runs
 		close(done)
@@ -172,10 +174,19 @@ func (f *future) await(blocker any, limit thread.Limit) (bool, error) {
 	} else if f.done.Get() == nil {
 		return true, nil // With a channel, taking the mutex waits for its close.
 	}
-	if f.executor().await(&f.waiters, waitq.Terms{Blocker: blocker, Limit: limit}, f.settled) {
-		return true, nil
+	e := f.executor()
+	e.mu.Lock()
+	if !f.settled() {
+		q := e.spares.lend(&f.waiters)
+		q.Wait(&e.mu, waitq.Terms{Blocker: blocker, Limit: limit}, struct{}{})
+		e.spares.reclaim(&f.waiters)
 	}
-	return false, waitq.Cause(limit)
+	settled := f.settled() // The outcome wins over any cause of giving up.
+	e.mu.Unlock()
+	if !settled {
+		return false, waitq.Cause(limit)
+	}
+	return true, nil
 }
 
 func (f *future) cancel(interrupt bool) bool {

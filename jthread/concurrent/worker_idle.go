@@ -59,9 +59,9 @@ func (t *task) remaining() time.Duration {
 }
 
 // workerTerms describes a worker's wait. An interrupt is for a task, and there
-// is none.
+// is none. The latest sleeper wakes first, since its caches are warm.
 func (e *Executor) workerTerms(limit thread.Limit) waitq.Terms {
-	return waitq.Terms{Blocker: e, Limit: limit, Kind: thread.Queued.Uninterruptible()}
+	return waitq.Terms{Blocker: e, Limit: limit, Kind: thread.Queued.Uninterruptible(), Front: true}
 }
 
 // summon wakes an idle worker if one has something to do: to run a task, to end,
