@@ -5,6 +5,8 @@
 //	go -C bench run . -run 'park|notify'  # some rows; -list names them all
 //	go -C bench run . -check -json r.json -svg r.svg -markdown r.md
 //
+// HotSpot takes part if JAVA_HOME, or else PATH, has JDK 24 or later.
+//
 // The exit status is 1 if a measurement fails or -check finds a limit missed,
 // and 2 for a bad command line.
 //
@@ -20,45 +22,68 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
+	"strings"
+	"text/tabwriter"
 
 	"github.com/jthreads/jthreads/bench/internal/report"
-	"github.com/jthreads/jthreads/bench/internal/workload"
 )
 
-func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
 
-func run(args []string, stdout, stderr io.Writer) int {
+func main() { os.Exit(run(os.Args[1:], allRows(), os.Stdout, os.Stderr)) }
+
+func run(args []string, rows []row, stdout, stderr io.Writer) (status int) {
+	fail := func(status int, err error) int {
+		fmt.Fprintln(stderr, "bench:", err)
+		return status
+	}
 	o, err := parseOptions(args, stdout)
 	if errors.Is(err, flag.ErrHelp) {
 		return 0
 	} else if err != nil {
-		fmt.Fprintln(stderr, "bench:", err)
-		return 2
+		return fail(exitUsage, fmt.Errorf("%w (-help lists the flags)", err))
 	}
-	runtime.GOMAXPROCS(o.procs)
-	r := &report.Report{Setting: report.Setting{Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
-		CPUs: runtime.NumCPU(), Procs: o.procs, Runs: o.plan.Runs, Time: o.plan.Time}}
-	for _, w := range workload.All() {
-		if !o.filter.MatchString(w.Name) {
-			continue
-		}
-		fmt.Fprintln(stderr, w.Name)
-		c, err := o.plan.Compare(w.Ours, w.Baseline)
-		if err != nil {
-			fmt.Fprintln(stderr, "bench:", w.Name, err)
-			return 1
-		}
-		row := report.Ratio{Name: w.Name, Title: w.Title, Group: w.Group, Baseline: w.Baseline.Label,
-			Nanos: c.Ours.Nanos, BaselineNanos: c.Baseline.Nanos, Ratio: c.Ratio, Low: c.Low, High: c.High,
-			Limit: w.Limit, Allocs: c.Ours.Allocs, BaselineAllocs: c.Baseline.Allocs}
-		if w.MaxAllocs >= 0 {
-			row.MaxAllocs = &w.MaxAllocs
-		}
-		r.Ratios = append(r.Ratios, row)
+	if rows, err = choose(rows, o.filter); err != nil {
+		return fail(exitUsage, err)
 	}
-	if err := r.WriteText(stdout); err != nil || o.check && len(r.Misses()) > 0 {
-		return 1
+	if o.list {
+		w := tabwriter.NewWriter(stdout, 0, 0, 2, ' ', 0)
+		for _, r := range rows {
+			fmt.Fprintf(w, "%s\t%s\n", r.name, r.title)
+		}
+		if err := w.Flush(); err != nil {
+			return fail(exitFailed, err)
+		}
+		return 0
 	}
-	return 0
+	files := o.outputs()
+	if err := files.try(); err != nil {
+		return fail(exitUsage, err)
+	}
+
+	// What was measured is written out, whatever else failed.
+	r, err := measureRows(rows, o, stderr)
+	if err = errors.Join(err, r.WriteText(stdout), files.write(r)); err != nil {
+		status = fail(exitFailed, err)
+	}
+	if o.check {
+		if err := check(r); err != nil {
+			return fail(exitFailed, err)
+		}
+		fmt.Fprintf(stderr, "bench: limits met: %d of %[1]d\n", r.Judged())
+	}
+	return status
+}
+
+func check(r *report.Report) error {
+	if r.Judged() == 0 {
+		return errors.New("-check: no limit applies to what was measured")
+	}
+	if misses := r.Misses(); len(misses) > 0 {
+		return fmt.Errorf("limits missed: %d of %d\n  %s", len(misses), r.Judged(), strings.Join(misses, "\n  "))
+	}
+	return nil
 }

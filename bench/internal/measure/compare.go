@@ -2,6 +2,7 @@ package measure
 
 import (
 	"fmt"
+	"iter"
 	"runtime"
 	"slices"
 	"time"
@@ -9,9 +10,10 @@ import (
 
 // A Side is one implementation of a job.
 type Side struct {
-	Label string
-	Batch int // operations in one round
-	Run   func(m *Meter, rounds int)
+	Label  string
+	Batch  int           // operations in one round
+	WarmUp time.Duration // to run for before anything counts, for a JIT compiler's sake
+	Run    func(m *Meter, rounds int)
 }
 
 // A Sample is the cost of one operation, averaged over a run.
@@ -39,16 +41,19 @@ const maxRounds = 1 << 30
 // calibrate warms s up, and returns how many rounds take about d.
 func (s Side) calibrate(d time.Duration) (int, error) {
 	limit := float64(maxRounds / s.Batch)
-	for rounds := 1.0; ; {
-		sample, err := s.Sample(int(rounds))
+	cold := float64(s.WarmUp)
+	for rounds := 1; ; {
+		sample, err := s.Sample(rounds)
 		if err != nil {
 			return 0, err
 		}
-		fit := min(max(float64(d)/(sample.Nanos*float64(s.Batch)), 1), limit)
-		if fit <= 2*rounds {
-			return int(fit), nil
+		round := sample.Nanos * float64(s.Batch)
+		cold -= round * float64(rounds)
+		fit := int(min(max(float64(d)/round, 1), 100*float64(rounds), limit))
+		if cold <= 0 && fit/2 <= rounds {
+			return fit, nil
 		}
-		rounds = min(fit, 100*rounds)
+		rounds = fit
 	}
 }
 
@@ -58,41 +63,55 @@ type Plan struct {
 	Time time.Duration // of each run
 }
 
-// A Comparison holds the medians of alternating runs.
-type Comparison struct {
-	Ours, Baseline Sample
-	// Ratio is the median, over pairs of neighbouring runs, of our time over
-	// the baseline's. Low and High are the quartiles.
+// Turns yields the index of each of n sides, Runs times over. Sides run in
+// turn, so that a change in the machine's speed reaches them all, and take
+// turns to go first.
+func (p Plan) Turns(n int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for run := range p.Runs {
+			for i := range n {
+				if !yield((run + i) % n) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A Result holds the medians of one side's runs.
+type Result struct {
+	Sample
+	// Ratio is the median, over neighbouring runs, of the first side's time
+	// over this one's. Low and High are the quartiles.
 	Ratio, Low, High float64
 }
 
-// Compare runs the two sides in turn, so that a change in the machine's speed
-// reaches both. They also take turns to go first.
-func (p Plan) Compare(ours, baseline Side) (Comparison, error) {
-	sides := [2]Side{ours, baseline}
-	var rounds [2]int
+// Compare measures the sides against the first, and returns a result for each.
+func (p Plan) Compare(sides ...Side) ([]Result, error) {
+	rounds := make([]int, len(sides))
 	for i, s := range sides {
 		var err error
 		if rounds[i], err = s.calibrate(p.Time); err != nil {
-			return Comparison{}, err
+			return nil, err
 		}
 	}
-	var samples [2][]Sample
-	var ratios []float64
-	for run := range p.Runs {
-		for _, i := range [2]int{run % 2, 1 - run%2} {
-			sample, err := sides[i].Sample(rounds[i])
-			if err != nil {
-				return Comparison{}, err
-			}
-			samples[i] = append(samples[i], sample)
+	samples := make([][]Sample, len(sides))
+	for i := range p.Turns(len(sides)) {
+		sample, err := sides[i].Sample(rounds[i])
+		if err != nil {
+			return nil, err
 		}
-		ratios = append(ratios, samples[0][run].Nanos/samples[1][run].Nanos)
+		samples[i] = append(samples[i], sample)
 	}
-	return Comparison{
-		Ours: medians(samples[0]), Baseline: medians(samples[1]),
-		Ratio: Median(ratios), Low: quantile(ratios, 0.25), High: quantile(ratios, 0.75),
-	}, nil
+	results := make([]Result, len(sides))
+	for i, runs := range samples {
+		ratios := make([]float64, len(runs))
+		for run, sample := range runs {
+			ratios[run] = samples[0][run].Nanos / sample.Nanos
+		}
+		results[i] = Result{medians(runs), Median(ratios), quantile(ratios, 0.25), quantile(ratios, 0.75)}
+	}
+	return results, nil
 }
 
 func medians(samples []Sample) Sample {

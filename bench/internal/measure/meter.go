@@ -1,4 +1,4 @@
-// Package measure times two implementations of one job against each other.
+// Package measure times implementations of one job against each other.
 package measure
 
 import (
@@ -28,6 +28,9 @@ func (m *Meter) Stop() {
 	m.elapsed = time.Since(m.began)
 	runtime.ReadMemStats(&m.after)
 }
+
+// Record stands in for Start and Stop when another process did the timing.
+func (m *Meter) Record(elapsed time.Duration) { m.elapsed = elapsed }
 
 // Check fails the run if err is not nil. Any goroutine may call it.
 func (m *Meter) Check(err error) {

@@ -52,8 +52,14 @@ type HotSpot struct {
 	Title    string  `json:"title"`
 	Blocks   bool    `json:"blocks"`
 	Nanos    float64 `json:"ns"`
-	Platform float64 `json:"platform_ns"`
-	Virtual  float64 `json:"virtual_ns"`
+	Platform Rival   `json:"platform"`
+	Virtual  Rival   `json:"virtual"`
+}
+
+// A Rival is the time of one kind of Java thread, and ours over it.
+type Rival struct {
+	Nanos float64 `json:"ns"`
+	Ratio float64 `json:"ratio"`
 }
 
 // A Figure is a measurement that stands alone, such as a size.

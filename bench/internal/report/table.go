@@ -1,9 +1,9 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -102,20 +102,19 @@ func (r *Report) tables(heading label) (tables []*table) {
 				"Workload", "Baseline", "Ours ns", "Baseline ns", "Ratio", "Quartiles", "Limit", "Allocs", "Verdict")
 			tables = append(tables, t)
 		}
-		limit := ""
+		limit, allocs := "", humanize.Commaf(math.Round(row.Allocs*100)/100)
 		if row.Limit != 0 {
 			limit = fmt.Sprint(row.Limit)
 		}
 		t.add(heading(row.Name, row.Title), row.Baseline, number(row.Nanos), number(row.BaselineNanos),
-			ratio(row.Ratio), ratio(row.Low)+"–"+ratio(row.High), limit,
-			humanize.FtoaWithDigits(row.Allocs+0.005, 2), verdict(r.checkRatio(row)))
+			ratio(row.Ratio), ratio(row.Low)+"–"+ratio(row.High), limit, allocs, verdict(r.checkRatio(row)))
 	}
 	if len(r.HotSpot) > 0 {
-		t = newTable("Beside "+cmp.Or(r.Setting.JVM, "HotSpot"), "lrrrrrrl",
+		t = newTable("Beside "+r.Setting.JVM, "lrrrrrrl",
 			"Workload", "Ours ns", "Platform ns", "Virtual ns", "Ours/platform", "Ours/virtual", "Limit", "Verdict")
 		for _, row := range r.HotSpot {
-			t.add(heading(row.Name, row.Title), number(row.Nanos), number(row.Platform), number(row.Virtual),
-				ratio(row.Nanos/row.Platform), ratio(row.Nanos/row.Virtual), row.limit(), verdict(r.checkHotSpot(row)))
+			t.add(heading(row.Name, row.Title), number(row.Nanos), number(row.Platform.Nanos), number(row.Virtual.Nanos),
+				ratio(row.Platform.Ratio), ratio(row.Virtual.Ratio), fmt.Sprint(row.limit()), verdict(r.checkHotSpot(row)))
 		}
 		tables = append(tables, t)
 	}
@@ -134,7 +133,7 @@ func (r *Report) tables(heading label) (tables []*table) {
 			if row.Limit != nil {
 				limit = fmt.Sprint(*row.Limit)
 			}
-			t.add(heading(row.Name, row.Title), humanize.CommafWithDigits(row.Value, 1), row.Unit, limit, verdict(checkFigure(row)))
+			t.add(heading(row.Name, row.Title), humanize.Commaf(math.Round(row.Value*10)/10), row.Unit, limit, verdict(checkFigure(row)))
 		}
 		tables = append(tables, t)
 	}

@@ -26,9 +26,11 @@ type check struct {
 
 func (r *Report) judgesTime() bool { return r.Setting.Procs == LimitProcs }
 
+func (row Ratio) met() bool { return row.Limit == 0 || row.Ratio <= row.Limit }
+
 func (r *Report) checkRatio(row Ratio) (checks []check) {
 	if row.Limit != 0 && r.judgesTime() {
-		checks = append(checks, check{"time", row.Ratio <= row.Limit,
+		checks = append(checks, check{"time", row.met(),
 			fmt.Sprintf("%s: %.3f times its baseline (%s), limit %g", row.Name, row.Ratio, row.Baseline, row.Limit)})
 	}
 	if row.MaxAllocs != nil {
@@ -38,21 +40,24 @@ func (r *Report) checkRatio(row Ratio) (checks []check) {
 	return checks
 }
 
-func (row HotSpot) limit() string {
+func (row HotSpot) limit() float64 {
 	if row.Blocks {
-		return "< 1"
+		return 1
 	}
-	return fmt.Sprint(hotSpotSlack)
+	return hotSpotSlack
+}
+
+func (row HotSpot) met(rival Rival) bool {
+	return rival.Ratio < 1 || !row.Blocks && rival.Ratio <= hotSpotSlack
 }
 
 func (r *Report) checkHotSpot(row HotSpot) []check {
 	if !r.judgesTime() {
 		return nil
 	}
-	against := func(kind string, nanos float64) check {
-		ratio := row.Nanos / nanos
-		return check{kind, ratio < 1 || !row.Blocks && ratio <= hotSpotSlack,
-			fmt.Sprintf("%s: %.3f times HotSpot's %s threads, limit %s", row.Name, ratio, kind, row.limit())}
+	against := func(kind string, rival Rival) check {
+		return check{kind, row.met(rival),
+			fmt.Sprintf("%s: %.3f times HotSpot's %s threads, limit %g", row.Name, rival.Ratio, kind, row.limit())}
 	}
 	return []check{against("platform", row.Platform), against("virtual", row.Virtual)}
 }

@@ -17,11 +17,12 @@ type Workload struct {
 	Group          string
 	Ours, Baseline measure.Side
 	Limit          float64 // on our time over the baseline's; 0 for none
-	MaxAllocs      int     // in one of our operations, or anyAllocs
+	MaxAllocs      int     // in one of our operations, or AnyAllocs
 	HotSpot        Rival
 }
 
-const anyAllocs = -1
+// AnyAllocs is the MaxAllocs of a workload that may allocate.
+const AnyAllocs = -1
 
 // A Rival says whether HotSpot runs a workload too, and which limit then applies.
 type Rival int
@@ -51,6 +52,7 @@ func All() []Workload {
 	return slices.Concat(
 		group("Threads", core(threads)),
 		group("Adopted goroutines", fromAdopted),
+		group("java.util.concurrent", slices.Concat(synchronisers(1, "uncontended"), synchronisers(8, "8 threads"), executors())),
 		group("Scale", scale()),
 	)
 }

@@ -1,0 +1,89 @@
+package workload
+
+import (
+	"golang.org/x/sync/errgroup"
+
+	"github.com/jthreads/jthreads/bench/internal/measure"
+	"github.com/jthreads/jthreads/jthread/concurrent"
+)
+
+func executors() []Workload {
+	const baseline = "errgroup, SetLimit"
+	return []Workload{{
+		Name: "submit-1", Title: "Submit, Get, uncontended", Limit: 1.5, MaxAllocs: AnyAllocs,
+		Ours: ours(1, submitGet(1, 1, 1)), Baseline: side(baseline, 1, groupGoWait(1, 1)),
+	}, {
+		Name: "submit-8", Title: "Submit, Get, 8 threads on 8 workers", Limit: 1.5, MaxAllocs: AnyAllocs,
+		Ours: ours(8, submitGet(8, 8, 1)), Baseline: side(baseline, 8, sharedGroup(8)),
+	}, {
+		Name: "submit-batch", Title: "Submit 1,000 to 8 workers, Get each", Limit: 1.5, MaxAllocs: AnyAllocs,
+		Ours: ours(1000, submitGet(1, 8, 1000)), Baseline: side(baseline, 1000, groupGoWait(8, 1000)),
+	}}
+}
+
+// submitGet has each submitter submit a batch of tasks and then get their results.
+func submitGet(submitters, workers, batch int) run {
+	return func(m *measure.Meter, rounds int) {
+		pool := concurrent.NewFixedThreadPool(workers)
+		threads.time(m, submitters, func(int) {
+			futures := make([]*concurrent.Future[int], batch)
+			for round := range rounds {
+				for i := range futures {
+					var err error
+					if futures[i], err = concurrent.Submit(pool, func() (int, error) { return round + i, nil }); err != nil {
+						m.Check(err)
+						return
+					}
+				}
+				for i, f := range futures {
+					result, err := f.Get()
+					m.Check(err)
+					m.Expect("result", result, round+i)
+				}
+			}
+		})
+		m.Check(pool.Close())
+	}
+}
+
+func groupGoWait(workers, batch int) run {
+	return func(m *measure.Meter, rounds int) {
+		var g errgroup.Group
+		g.SetLimit(workers)
+		results := make([]int, batch)
+		goroutines.time(m, 1, func(int) {
+			for round := range rounds {
+				for i := range results {
+					g.Go(func() error {
+						results[i] = round + i
+						return nil
+					})
+				}
+				m.Check(g.Wait())
+				for i, result := range results {
+					m.Expect("result", result, round+i)
+				}
+			}
+		})
+	}
+}
+
+// sharedGroup has n submitters share a group. Wait would wait for them all, so
+// each takes its results from a channel of its own.
+func sharedGroup(n int) run {
+	return func(m *measure.Meter, rounds int) {
+		var g errgroup.Group
+		g.SetLimit(n)
+		goroutines.time(m, n, func(int) {
+			result := make(chan int, 1)
+			for round := range rounds {
+				g.Go(func() error {
+					result <- round
+					return nil
+				})
+				m.Expect("result", <-result, round)
+			}
+		})
+		m.Check(g.Wait())
+	}
+}
