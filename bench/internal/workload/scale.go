@@ -11,21 +11,21 @@ import (
 	"github.com/jthreads/jthreads/status"
 )
 
-// scale returns the workloads with many threads. The baseline of most is the
-// same job, ten times smaller.
-func scale() []Workload {
+// scale returns the workloads with many threads, titled for an n of 10,000.
+// The baseline of most is the same job, ten times smaller.
+func scale(n int) []Workload {
 	return []Workload{{
 		Name: "dump", Title: "dump.Take of 10,000 threads", Limit: 3, MaxAllocs: AnyAllocs,
-		Ours: ours(1, takeDump(10_000)), Baseline: side("runtime.Stack", 1, allStacks(10_000)),
+		Ours: ours(1, takeDump(n)), Baseline: side("runtime.Stack", 1, allStacks(n)),
 	}, {
 		Name: "scale-notify", Title: "Notify one of 10,000 waiters", Limit: 2,
-		Ours: ours(1, notifyAmong(10_000)), Baseline: side("1,000 waiters", 1, notifyAmong(1000)),
+		Ours: ours(1, notifyAmong(n)), Baseline: side("1,000 waiters", 1, notifyAmong(n/10)),
 	}, {
 		Name: "scale-timeout", Title: "Time out among 10,000 waiters", Limit: 2,
-		Ours: ours(1, timeOutAmong(10_000)), Baseline: side("1,000 waiters", 1, timeOutAmong(1000)),
+		Ours: ours(1, timeOutAmong(n)), Baseline: side("1,000 waiters", 1, timeOutAmong(n/10)),
 	}, {
 		Name: "scale-threads", Title: "100,000 live threads, per thread", Limit: 2, MaxAllocs: AnyAllocs,
-		Ours: ours(100_000, liveThreads(100_000)), Baseline: side("10,000 threads", 10_000, liveThreads(10_000)),
+		Ours: ours(10*n, liveThreads(10*n)), Baseline: side("10,000 threads", n, liveThreads(n)),
 	}}
 }
 

@@ -53,7 +53,7 @@ func All() []Workload {
 		group("Threads", core(threads)),
 		group("Adopted goroutines", fromAdopted),
 		group("java.util.concurrent", slices.Concat(synchronisers(1, "uncontended"), synchronisers(8, "8 threads"), executors())),
-		group("Scale", scale()),
+		group("Scale", scale(10_000)),
 	)
 }
 
