@@ -18,15 +18,18 @@ import (
 // Java: Condition.
 type Condition struct {
 	lock     prim.Var[*lock]
-	blocker  prim.Var[any]        // the public lock
 	awaiting prim.Var[int]        // threads inside await; used by the lock's owner alone
 	waiters  waitq.Queue[request] // guarded by the lock's mutex
 }
 
-func (l *lock) newCondition(blocker any) *Condition {
+func (l *lock) newCondition(public any) *Condition {
+	if l.public.Load() == nil {
+		v := new(prim.Var[any])
+		v.Set(public)
+		l.public.Store(v)
+	}
 	c := new(Condition)
 	c.lock.Set(l)
-	c.blocker.Set(blocker)
 	return c
 }
 
@@ -92,7 +95,7 @@ func (c *Condition) await(l *lock, kind thread.Kind, limit thread.Limit) bool {
 	_, signalled := c.waiters.Wait(&l.mu, terms, request{writer: t})
 
 	// A signal moved t to the lock's queue, where its turn has now come.
-	l.contend(l.guard(), t, waitq.Terms{Blocker: c.blocker.Get(), Kind: uninterruptible}, signalled)
+	l.contend(l.guard(), t, waitq.Terms{Blocker: l.Public(), Kind: uninterruptible}, signalled)
 	l.holds.Set(holds)
 	c.awaiting.Set(c.awaiting.Get() - 1)
 	return signalled

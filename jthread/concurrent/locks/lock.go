@@ -9,7 +9,8 @@ import (
 	"github.com/jthreads/jthreads/internal/waitq"
 )
 
-// A lock implements both public locks; a ReentrantLock never has readers.
+// A lock implements both public locks, and has their address, by which dumps know
+// it. A ReentrantLock never has readers.
 //
 // While a release has nobody to wake, taking and releasing are one
 // compare-and-swap each. Everything else happens between freeze and thaw, where
@@ -28,6 +29,7 @@ type lock struct {
 	owner  prim.Pointer[thread.Thread] // the last to own it; may lag behind the word
 	reader prim.Pointer[readHolds]     // the last to read it, which then needs no lookup
 
+	public  prim.Pointer[prim.Var[any]] // set once it has a condition
 	fair    prim.Var[bool]
 	mu      waitq.Mutex
 	awake   prim.Var[bool] // the successor is competing, so a release wakes nobody
@@ -62,6 +64,10 @@ func (l *lock) swap(old, next word) bool { return l.word.CompareAndSwap(uint64(o
 
 // OwnerKey implements thread.Lock.
 func (l *lock) OwnerKey() thread.Key { return l.load().owner() }
+
+// Public returns the public lock, which a dump cannot learn from the blocker of
+// a signalled waiter. l must have a condition.
+func (l *lock) Public() any { return l.public.Load().Get() }
 
 // freeze locks the mutex, and returns a word that only the caller can change.
 func (l *lock) freeze() word {
