@@ -81,6 +81,9 @@ func (s *scheduler) Access(m *prim.Mark, effect prim.Effect) {
 		return
 	}
 	r, t := (*Run)(s), s.current
+	if r.accesses++; r.accesses > maxAccesses { // A walk round a broken list takes no step.
+		r.Errorf("livelock: no end after %d accesses to variables, the last at %s", maxAccesses, where())
+	}
 	o := r.object(m)
 	if o.written > t.clock[o.writer] {
 		r.Errorf("data race%s", r.report.race(m, t, effect, &r.tasks[o.writer], prim.Write))

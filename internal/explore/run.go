@@ -16,6 +16,7 @@ import (
 const (
 	maxTasks     = 16
 	maxDecisions = 10_000
+	maxAccesses  = 100_000
 
 	notDeterministic = "the scenario is not deterministic"
 )
@@ -37,6 +38,7 @@ type execution struct {
 	ahead     schedule // the turns still to take
 	last      *turn
 	decisions int32
+	accesses  int
 	branching bool // no state since the last turn had been seen before
 
 	tasks      []task
@@ -44,6 +46,7 @@ type execution struct {
 	objects    []object
 	invariants []func()
 	now        time.Duration
+	lastUnseen uint64 // the history of the last caller of Step
 
 	inSetup bool
 	peeking bool // operations are the explorer's own looks, not steps
@@ -184,7 +187,8 @@ func (r *Run) stepped(t *task) {
 	for i := range r.tasks {
 		r.tasks[i].behind &^= 1 << t.index
 	}
-	t.note(uint64(r.now)<<8 | uint64(len(t.op))) // It may read the clock before its next step.
+	// Before its next step it may read the clock, or poll a channel, unseen.
+	t.note(r.lastUnseen ^ (uint64(r.now)<<8 | uint64(len(t.op))))
 	r.report.step(t)
 }
 

@@ -82,7 +82,10 @@ func (r *Run) AwaitStatus(t *jthread.Thread, want status.Word) {
 // Step is a step for what the explorer cannot see: call it right before using a
 // channel without blocking, or a plain variable that no lock guards. All such
 // steps are ordered, as if they held one lock.
-func (r *Run) Step(op string) { r.onChannels(op, prim.Update) }
+func (r *Run) Step(op string) {
+	r.onChannels(op, prim.Update)
+	r.lastUnseen = r.current.history
+}
 
 func (r *Run) onChannels(op string, effect prim.Effect) {
 	r.step(op, nil)
@@ -93,7 +96,7 @@ func (r *Run) onChannels(op string, effect prim.Effect) {
 func (r *Run) WithCancel() (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(context.Background())
 	return steppedContext{ctx, r}, func() {
-		r.Step("cancel")
+		r.onChannels("cancel", prim.Update)
 		cancel()
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jthreads/jthreads/internal/explore"
+	"github.com/jthreads/jthreads/internal/prim"
 	"github.com/jthreads/jthreads/jthread"
 	"github.com/jthreads/jthreads/monitor"
 	"github.com/jthreads/jthreads/status"
@@ -20,7 +21,7 @@ import (
 func TestNotifyIsNeverLost(t *testing.T) {
 	for _, rival := range []string{"timeout", "interrupt", "cancel"} {
 		t.Run(rival, func(t *testing.T) {
-			explore.Check(t, explore.Scenario{Preemptions: 3, Outcomes: []string{"notify", rival}, Body: func(r *explore.Run) {
+			explore.Check(t, explore.Scenario{Preemptions: 5, Outcomes: []string{"notify", rival}, Body: func(r *explore.Run) {
 				var (
 					m             monitor.Monitor
 					first, second *jthread.Thread
@@ -71,4 +72,91 @@ func TestNotifyIsNeverLost(t *testing.T) {
 			}})
 		})
 	}
+}
+
+// The waiters are still on their way in, and the notifier on its way out, while
+// the first waiter is interrupted.
+func TestNotifyAllReleasesEveryGuardedWait(t *testing.T) {
+	explore.Check(t, explore.Scenario{Preemptions: 3, Outcomes: []string{"opened", "interrupted"}, Body: func(r *explore.Run) {
+		var m monitor.Monitor
+		var open prim.Var[bool]
+		await := func() (err error) {
+			m.Lock()
+			defer m.Unlock()
+			for err == nil && !open.Get() {
+				err = m.Wait()
+				require.True(r, err != nil || open.Get(), "a spurious return")
+			}
+			return err
+		}
+		var err error
+		first := r.Thread("first", func() { err = await() })
+		r.Thread("second", func() { require.NoError(r, await()) })
+		first.Interrupt()
+		m.Synchronized(func() { open.Set(true); m.NotifyAll() })
+		r.Wait()
+		interruptSeenOnce(r, first, err, "opened")
+	}})
+}
+
+// interruptSeenOnce checks that t's one interrupt is either in err or still in
+// its flag, and reaches the outcome "interrupted" or the other one.
+func interruptSeenOnce(r *explore.Run, t *jthread.Thread, err error, otherwise string) {
+	require.Equal(r, err == nil, t.IsInterrupted(), "the flag, after the result %v", err)
+	if err == nil {
+		r.Reach(otherwise)
+		return
+	}
+	require.ErrorIs(r, err, jthread.ErrInterrupted)
+	r.Reach("interrupted")
+}
+
+func TestNotifyReachesAThreadThatReadsWaiting(t *testing.T) {
+	explore.Check(t, explore.Scenario{Preemptions: 3, Body: func(r *explore.Run) {
+		var m monitor.Monitor
+		waiter := r.Thread("waiter", func() {
+			m.Lock()
+			m.Lock()
+			require.NoError(r, m.Wait())
+			m.Unlock()
+			require.True(r, m.HoldsLock(), "the second hold")
+			m.Unlock()
+			require.False(r, m.HoldsLock())
+		})
+		r.Go("barger", func() { m.Synchronized(func() {}) })
+		r.AwaitStatus(waiter, status.WordInObjectWait)
+		m.Lock()
+		m.Notify()
+		require.Equal(r, status.WordBlockedOnMonitorEnter, waiter.Status())
+		m.Unlock()
+	}})
+}
+
+// A wake-up that loses its race must not be left over to end the next wait.
+func TestAWaitLeavesNothingForTheNext(t *testing.T) {
+	explore.Check(t, explore.Scenario{Preemptions: 4, Outcomes: []string{"notified", "timed out"}, Body: func(r *explore.Run) {
+		var m monitor.Monitor
+		var round prim.Var[int]
+		waiter := r.Thread("waiter", func() {
+			m.Lock()
+			defer m.Unlock()
+			notified, err := m.WaitTimeout(time.Second)
+			require.NoError(r, err)
+			if notified {
+				r.Reach("notified")
+			} else {
+				r.Reach("timed out")
+			}
+			round.Set(1)
+			require.NoError(r, m.Wait())
+			require.Equal(r, 2, round.Get())
+		})
+		m.Synchronized(func() {
+			if round.Get() == 0 {
+				m.Notify()
+			}
+		})
+		r.AwaitStatus(waiter, status.WordInObjectWait)
+		m.Synchronized(func() { round.Set(2); m.Notify() })
+	}})
 }
