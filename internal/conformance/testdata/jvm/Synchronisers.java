@@ -16,8 +16,8 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /**
  * Checks on a real JVM what the tests of the locks, the latch, the semaphore
- * and the blocking queue expect, and the Java side of each difference that
- * docs/concurrent.md lists. It exits with 1 on a mismatch.
+ * and the blocking queue expect, and the Java side of those differences in
+ * docs/concurrent.md that do not depend on timing. It exits with 1 on a mismatch.
  *
  * <p>Run it with: java Synchronisers.java
  */
