@@ -1,0 +1,5 @@
+//go:build !jthreads_wronggoid
+
+package goid
+
+const wrongByDesign = false

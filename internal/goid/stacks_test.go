@@ -1,0 +1,68 @@
+package goid
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"runtime/pprof"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/jthreads/jthreads/internal/testkit"
+)
+
+// hold reports the caller's ID from depth frames down, and stays until t ends.
+func hold(t *testing.T, ids chan<- ID, depth int) {
+	if depth > 0 {
+		hold(t, ids, depth-1)
+		return
+	}
+	ids <- Slow()
+	<-t.Context().Done()
+}
+
+func TestStacksListsEveryGoroutineWithItsOwnTrace(t *testing.T) {
+	var held sync.WaitGroup
+	t.Cleanup(held.Wait)
+	ids := make(chan ID)
+	var want []ID
+	for range 100 {
+		held.Go(func() { hold(t, ids, 90) })
+		want = append(want, <-ids)
+	}
+	traceSize.Store(0) // These traces overflow the first buffer.
+	traces := maps.Collect(Stacks())
+	for _, id := range want {
+		trace := string(traces[id])
+		require.Greater(t, len(trace), 2*minTraceSize)
+		require.True(t, strings.HasPrefix(trace, fmt.Sprintf("goroutine %d ", id)), trace)
+		require.Equal(t, 1, strings.Count(trace, "\ncreated by "), trace)
+	}
+	assert.Contains(t, string(traces[Slow()]), t.Name())
+}
+
+func TestStacksOmitsAGoroutineThatHasExited(t *testing.T) {
+	ids := make(chan ID)
+	go func() { ids <- Slow() }()
+	exited := <-ids
+	testkit.Eventually(t, "it is not listed", func() bool { return maps.Collect(Stacks())[exited] == nil })
+}
+
+func TestLabelsCannotForgeAGoroutine(t *testing.T) {
+	t.Setenv("GODEBUG", "tracebacklabels=1")
+	pprof.Do(t.Context(), pprof.Labels("job", "forged\n\ngoroutine 999999999 [running]:"), func(context.Context) {
+		traces := maps.Collect(Stacks())
+		assert.Contains(t, string(traces[Slow()]), "999999999")
+		assert.NotContains(t, traces, ID(999999999))
+	})
+}
+
+func TestStacksStopsWhenItsCallerDoes(t *testing.T) {
+	calls := 0
+	Stacks()(func(ID, []byte) bool { calls++; return false })
+	assert.Equal(t, 1, calls)
+}
