@@ -89,19 +89,32 @@ func (s *Semaphore) acquire(op string, n int, limit thread.Limit) (bool, error) 
 	if err := waitq.Check(limit); err != nil {
 		return false, err
 	}
-	for round := 0; ; round++ {
-		taken, frozen := s.takeFast(n)
-		if taken {
-			return true, nil
-		}
-		if frozen || limit.Expired() || !prim.Spin(round) {
-			break
-		}
+	if s.takeFrom(s.word.Load(), n) {
+		return true, nil
 	}
-	if s.takeSlow(n, limit) {
+	return s.acquireSlow(n, limit)
+}
+
+func (s *Semaphore) acquireSlow(n int, limit thread.Limit) (bool, error) {
+	if !limit.Expired() && s.linger(n) || s.takeSlow(n, limit) {
 		return true, nil
 	}
 	return false, waitq.Cause(limit)
+}
+
+// linger reports whether it could take n permits without queueing.
+func (s *Semaphore) linger(n int) bool {
+	taken, frozen := s.takeFast(n)
+	for round := 0; !taken && !frozen && prim.Spin(round); round++ {
+		taken, frozen = s.takeFast(n)
+	}
+	if !taken {
+		// The permits may be with waiters that have yet to run. If every releaser
+		// queued straight behind them, the queue would never empty.
+		prim.Yield()
+		taken, _ = s.takeFast(n)
+	}
+	return taken
 }
 
 func (s *Semaphore) takeFast(n int) (taken, frozen bool) {
@@ -109,12 +122,20 @@ func (s *Semaphore) takeFast(n int) (taken, frozen bool) {
 		switch w := s.word.Load(); {
 		case int64(w) < int64(n):
 			return false, w == frozenPermits
-		case s.word.CompareAndSwap(w, w-uint64(n)):
-			s.released.Acquire()
+		case s.takeFrom(w, n):
 			return true, false
 		}
 		prim.Spin(0) // Taking turns is cheaper than passing the word to and fro.
 	}
+}
+
+// takeFrom takes n permits if the word is still w, and has them.
+func (s *Semaphore) takeFrom(w uint64, n int) bool {
+	if int64(w) < int64(n) || !s.word.CompareAndSwap(w, w-uint64(n)) {
+		return false
+	}
+	s.released.Acquire()
+	return true
 }
 
 func (s *Semaphore) takeSlow(n int, limit thread.Limit) (taken bool) {
@@ -144,6 +165,10 @@ func (s *Semaphore) Release(n int) {
 			return
 		}
 	}
+	s.releaseSlow(n)
+}
+
+func (s *Semaphore) releaseSlow(n int) {
 	s.freeze()
 	permits := s.permits.Get()
 	if permits > math.MaxInt-n {

@@ -12,11 +12,12 @@ type readHolds struct {
 	lock   *lock // most threads read one lock at a time
 	count  int
 	others map[*lock]int
-	_      [32]byte // to a cache line
+	seen   word     // an open word that a lock had without this thread, to spare a load
+	_      [24]byte // to a cache line
 }
 
 var myReadHolds = thread.Local[*readHolds]{Initial: func() *readHolds {
-	h := new(readHolds)
+	h := &readHolds{seen: shared}
 	h.key.Set(thread.CurrentKey())
 	return h
 }}

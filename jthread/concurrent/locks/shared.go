@@ -12,8 +12,7 @@ import (
 func (l *lock) rlock(blocker any) {
 	key := thread.FastKey()
 	if h := l.reader.Load(); key.Exact() && h.belongsTo(key) && h.none() {
-		// Expecting no other reader spares a load.
-		if l.word.CompareAndSwap(uint64(shared), uint64(shared+oneReader)) || l.enterFast() {
+		if l.word.CompareAndSwap(uint64(h.seen), uint64(h.seen+oneReader)) || l.enterFast(h) {
 			h.setOnly(l)
 			l.written.Acquire()
 			return
@@ -37,7 +36,7 @@ func (l *lock) addReadHold(op string, enterSlow func() bool) bool {
 	switch {
 	case n == maxHolds:
 		panic(misuse(op, tooManyHolds))
-	case n == 0 && !l.enterFast() && !enterSlow():
+	case n == 0 && !l.enterFast(h) && !enterSlow():
 		return false
 	}
 	if l.reader.Load() != h {
@@ -49,9 +48,10 @@ func (l *lock) addReadHold(op string, enterSlow func() bool) bool {
 }
 
 // enterFast adds a reader if l is open to them.
-func (l *lock) enterFast() bool {
+func (l *lock) enterFast(h *readHolds) bool {
 	for w := l.load(); w.open(); w = l.load() {
 		if l.swap(w, w.plusReader()) {
+			h.seen = w
 			return true
 		}
 		backOff()
@@ -99,6 +99,9 @@ func (l *lock) enterQueueing(terms waitq.Terms) bool {
 		for round := 0; l.load().has(exclusive) && l.spin(round); {
 			round++
 		}
+		if l.load().has(guarded) {
+			prim.Yield() // Queueing at once would keep a convoy of sleepers going.
+		}
 	}
 	w, ok := l.freeze(), true
 	if w.has(exclusive) || l.contended() {
@@ -127,26 +130,28 @@ func (l *lock) rlockWithin(op string, blocker any, limit thread.Limit) (bool, er
 //go:nosplit
 func (l *lock) runlock() {
 	key := thread.FastKey()
-	if h := l.reader.Load(); key.Exact() && h.belongsTo(key) && h.only(l) {
-		h.dropOnly()
-	} else if !l.dropReadHold() {
+	h := l.reader.Load()
+	if !key.Exact() || !h.belongsTo(key) || !h.only(l) {
+		l.runlockSlow()
 		return
 	}
+	h.dropOnly()
 	l.read.Release()
-	if !l.word.CompareAndSwap(uint64(shared+oneReader), uint64(shared)) {
+	if !l.word.CompareAndSwap(uint64(h.seen+oneReader), uint64(h.seen)) {
 		l.leave()
 	}
 }
 
-// dropReadHold reports whether the hold that it gave up was the last on l.
-func (l *lock) dropReadHold() bool {
+func (l *lock) runlockSlow() {
 	h := myReadHolds.Get()
 	n := h.on(l)
 	if n == 0 {
 		panic(misuse("RUnlock", "current thread has no read hold"))
 	}
-	h.set(l, n-1)
-	return n == 1
+	if h.set(l, n-1); n == 1 {
+		l.read.Release()
+		l.leave()
+	}
 }
 
 // leave removes a reader.
