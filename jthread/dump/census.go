@@ -1,7 +1,6 @@
 package dump
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/jthreads/jthreads/internal/thread"
@@ -47,16 +46,16 @@ type census struct {
 	heldUp map[thread.Key]int
 }
 
-// listThreads returns the live threads, by ID, and then the adopted ones.
-func listThreads() []*thread.Thread {
-	adopted := thread.Adopted()
-	slices.SortFunc(adopted, func(a, b *thread.Thread) int { return cmp.Compare(a.ID(), b.ID()) })
+// candidates returns the live threads and the adopted ones that seem to wait. The
+// other adopted ones can be thousands, since they outlast their goroutines.
+func candidates() []*thread.Thread {
+	adopted := slices.DeleteFunc(thread.Adopted(), func(t *thread.Thread) bool { return t.Status() == status.WordRunnable })
 	return append(thread.All(), adopted...)
 }
 
 // takeCensus reads every wait, and only then any owner; see [census.cycles].
 func takeCensus() *census {
-	threads := listThreads()
+	threads := candidates()
 	c := &census{sightings: make([]sighting, len(threads)), heldUp: map[thread.Key]int{}}
 	for i, t := range threads {
 		c.sightings[i] = sight(t)

@@ -85,3 +85,13 @@ func TestOwnerThatLetGoBeforeItEndedIsNotBlamed(t *testing.T) {
 	}
 	assert.Equal(t, &Wait{Kind: WaitLock, Object: describe(&l)}, Take().Threads[0].Wait)
 }
+
+func TestThreadHasEndedThoughItsGoroutineLingers(t *testing.T) {
+	release := make(chan struct{})
+	defer close(release)
+	ended := thread.New(nil, &thread.Config{AfterEnd: func() { <-release }})
+	ended.Start()
+	testkit.AwaitStatus(t, ended, status.WordTerminated)
+	waitFor(t, &scriptedLock{ended.Key})
+	assert.True(t, Take().Threads[0].Wait.OwnerEnded)
+}

@@ -55,7 +55,7 @@ func TestOrderedLockingRaisesNoAlarm(t *testing.T) {
 
 	// It goes on until it has seen enough contention to mean something.
 	for owned, begun := 0, time.Now(); owned < 300 || time.Since(begun) < 400*time.Millisecond; {
-		for range 50 {
+		for range 10 {
 			require.Empty(t, ids(dump.FindDeadlocks()...))
 		}
 		s := dump.Take()

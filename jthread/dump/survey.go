@@ -42,7 +42,7 @@ func newSurvey(c *census) *survey {
 		shown:   map[thread.Lock]bool{},
 		parser:  parser{names: map[string]string{}},
 	}
-	for _, t := range listThreads() {
+	for _, t := range append(thread.All(), thread.Adopted()...) {
 		if t.Goroutine() != 0 {
 			v.alive[t.Key()] = t
 		}
