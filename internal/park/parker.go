@@ -43,7 +43,8 @@ func (p *Parker) Wait() { p.cond.Wait() }
 // Signal is sure to be heard, which is the time to tell Wake so.
 type announcer Parker
 
-func (*announcer) Lock() {}
+// Lock reads what Wake wrote, because sync.Cond shows the detector no order.
+func (p *announcer) Lock() { p.state.Load() }
 
 func (p *announcer) Unlock() {
 	if p.state.Add(sleeping) == 0 {

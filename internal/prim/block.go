@@ -42,8 +42,8 @@ type Bell struct {
 }
 
 func init() {
-	// The first timer of a process runs a sync.Once in package time, whose edge
-	// must not be hidden.
+	// The first timer of a process runs a sync.Once in package time, which would
+	// order the first thread to sleep before all the others.
 	if race.Enabled {
 		time.NewTimer(time.Hour).Stop()
 	}
@@ -73,9 +73,9 @@ func (b *Bell) Wait() {
 // WaitLimit blocks until b rings, d has passed or done is closed, and reports
 // whether it heard the ring. A zero d and a nil done never end it.
 func (b *Bell) WaitLimit(d time.Duration, done <-chan struct{}) (heard bool) {
+	expiry := b.after(d) // The runtime's own timer code needs this edge.
 	race.Disable()
 	defer race.Enable()
-	expiry := b.after(d)
 	if done == nil { // A select pays for every case, even a nil one.
 		_, _, expired := Recv(b, expiry)
 		return !expired

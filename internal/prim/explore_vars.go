@@ -80,6 +80,8 @@ func (m *Mutex) Lock() {
 	m.held.did(Update)
 }
 
+func (m *Mutex) LockBusy() { m.Lock() }
+
 func (m *Mutex) Unlock() {
 	if !m.held.update("Mutex.Unlock", func(bool) bool { return false }) {
 		panic("jthreads: Unlock of an unlocked Mutex")

@@ -56,8 +56,9 @@ func (x *Pointer[T]) CompareAndSwap(old, v *T) bool {
 	return x.v.CompareAndSwap(old, v)
 }
 
-func (m *Mutex) Lock()   { defer hide()(); m.mu.Lock() }
-func (m *Mutex) Unlock() { defer hide()(); m.mu.Unlock() }
+func (m *Mutex) Lock()     { defer hide()(); m.mu.Lock() }
+func (m *Mutex) Unlock()   { defer hide()(); m.mu.Unlock() }
+func (m *Mutex) LockBusy() { m.Lock() }
 
 // A Var is a plain variable that goroutines share, in an order that the
 // atomics and locks of this package give them. The detector cannot see that

@@ -44,6 +44,17 @@ func (x *Pointer[T]) CompareAndSwap(old, v *T) bool { return x.v.CompareAndSwap(
 func (m *Mutex) Lock()   { m.mu.Lock() }
 func (m *Mutex) Unlock() { m.mu.Unlock() }
 
+// LockBusy is Lock for a mutex that is often contended. It spins even when other
+// goroutines are runnable, which sync.Mutex does not.
+func (m *Mutex) LockBusy() {
+	for round := 0; !m.mu.TryLock(); round++ {
+		if !Spin(round) {
+			m.mu.Lock()
+			return
+		}
+	}
+}
+
 // A Var is a plain variable that goroutines share, in an order that the
 // atomics and locks of this package give them.
 type Var[T any] struct{ v T }

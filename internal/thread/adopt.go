@@ -26,6 +26,7 @@ var (
 func adopt(id goid.ID) *Thread {
 	t := newThread(rootGroup, NormPriority)
 	t.adopted.Set(true)
+	t.immortal.Set(goid.RuntimeOwned())
 	t.key.Set(Key(id))
 	t.goid.Store(uint64(id))
 	t.state.start()
@@ -39,9 +40,7 @@ func adopt(id goid.ID) *Thread {
 	return t
 }
 
-// sweep ends the adopted threads whose goroutines have exited. The runtime lists
-// its goroutines for finalizers and cleanups only during a callback, so one of
-// those can lose its record, and is adopted afresh.
+// sweep ends the adopted threads whose goroutines have exited.
 func sweep() {
 	// The records are listed first, so one that is missing from the later list
 	// of goroutines has exited, and is not merely new.
@@ -51,7 +50,7 @@ func sweep() {
 		running[id] = true
 	}
 	for _, t := range candidates {
-		if !running[t.Goroutine()] {
+		if !running[t.Goroutine()] && !t.immortal.Get() {
 			goroutines.replace(t.Goroutine(), t, nil)
 			t.locals.Set(nil)
 			t.state.terminate()

@@ -1,5 +1,10 @@
 package thread
 
+import (
+	"github.com/jthreads/jthreads/internal/goid"
+	"github.com/jthreads/jthreads/internal/prim"
+)
+
 // Interrupt sets t's flag, grants its permit, ends its wait if that is
 // interruptible, and runs its hooks.
 func (t *Thread) Interrupt() {
@@ -35,6 +40,12 @@ func (t *Thread) TakeInterrupt() bool {
 // Interrupted is TakeInterrupt for the caller. It adopts nobody: a goroutine
 // without a record cannot have been interrupted.
 func Interrupted() bool {
-	t := Lookup()
+	var t *Thread
+	if id := prim.FastID(); goid.FastWorks {
+		t = probe(goroutines.shard(id).head(id), id) // as Current does, to save calls
+	}
+	if t == nil {
+		t = Lookup()
+	}
 	return t != nil && t.TakeInterrupt()
 }

@@ -211,13 +211,9 @@ func (s *state) resume() word {
 	return word(s.v.Add(uint32(runnable - w&waitBits))) // Only the flags can change meanwhile.
 }
 
-// terminate ends a thread, unless it is waiting. Its interrupt flag outlives it.
+// terminate ends a RUNNABLE thread. Its interrupt flag outlives it.
 func (s *state) terminate() {
-	for w := s.load(); !w.waiting(); w = s.load() {
-		if s.swap(w, w&^waitBits|word(status.WordTerminated)) {
-			return
-		}
-	}
+	s.v.Add(uint32(word(status.WordTerminated) - s.load()&waitBits))
 }
 
 // pin returns the word, and sets pinned in it if the thread is waiting.

@@ -70,7 +70,8 @@ func (tb *table) replace(id goid.ID, old, next *Thread) {
 	s := tb.shard(id)
 	s.mu.Lock()
 	buckets, count := s.buckets.Load().Get(), s.count.Get()
-	if old != nil && s.unlink(bucket(buckets, id), old) {
+	if old != nil {
+		s.unlink(bucket(buckets, id), old)
 		count--
 		if old.IsAdopted() {
 			adoptedCount.Add(^uint64(0))
@@ -99,12 +100,8 @@ func link(head *prim.Pointer[Thread], t *Thread) {
 	head.Store(t)
 }
 
-// unlink reports whether t was in the chain.
-func (s *tableShard) unlink(p *prim.Pointer[Thread], t *Thread) bool {
+func (s *tableShard) unlink(p *prim.Pointer[Thread], t *Thread) {
 	for at := p.Load(); at != t; at = p.Load() {
-		if at == nil {
-			return false
-		}
 		p = &at.chain
 	}
 	next := t.chain.Load()
@@ -113,7 +110,6 @@ func (s *tableShard) unlink(p *prim.Pointer[Thread], t *Thread) bool {
 		s.moves.Add(2)
 		t.chain.Store(nil) // An ended thread must keep no other alive.
 	}
-	return true
 }
 
 func (s *tableShard) resize(old []prim.Pointer[Thread], size int) {

@@ -39,13 +39,14 @@ type Thread struct {
 	liveNode            list.Node[Thread]
 
 	// Fixed before it starts.
-	id      prim.Var[uint64]
-	body    prim.Var[func()]
-	group   prim.Var[*Group]
-	rare    prim.Var[*rare]
-	daemon  prim.Var[bool]
-	adopted prim.Var[bool]
-	isHook  prim.Var[bool] // guarded by program.mu
+	id       prim.Var[uint64]
+	body     prim.Var[func()]
+	group    prim.Var[*Group]
+	rare     prim.Var[*rare]
+	daemon   prim.Var[bool]
+	adopted  prim.Var[bool]
+	immortal prim.Var[bool] // adopted, and never to be swept
+	isHook   prim.Var[bool] // guarded by program.mu
 
 	name   prim.Pointer[string] // nil for the default
 	locals prim.Var[*locals]    // used by the thread alone
