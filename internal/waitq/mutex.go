@@ -17,7 +17,7 @@ type Mutex struct {
 }
 
 // Lock locks m.
-func (m *Mutex) Lock() { m.mu.Lock() }
+func (m *Mutex) Lock() { m.mu.LockBusy() }
 
 // Unlock unlocks m, and wakes the waiters that were granted meanwhile.
 func (m *Mutex) Unlock() {

@@ -47,6 +47,7 @@ type waiter[T any] struct {
 	node    list.Node[waiter[T]]
 	thread  prim.Var[*thread.Thread]
 	claimed prim.Var[bool] // by Transfer, so it can no longer give up
+	leaves  prim.Var[bool] // see Terms.Leave
 	value   prim.Var[T]
 }
 
@@ -57,12 +58,13 @@ type Terms struct {
 	Limit   thread.Limit // when to give up
 	Kind    thread.Kind  // thread.Queued if zero
 	Front   bool         // go ahead of the other waiters
+	Leave   bool         // if granted, return with no reply and the mutex unlocked
 }
 
 // Wait queues the caller with its request, unlocks m, and blocks until it is
-// granted or gives up. It returns with m locked and the caller out of q. If the
-// limit is a timeout of zero, or the wait is interruptible and the flag is set,
-// it gives up without unlocking m.
+// granted or gives up. It returns with the caller out of q and, but for
+// Terms.Leave, with m locked. If the limit is a timeout of zero, or the wait is
+// interruptible and the flag is set, it gives up without unlocking m.
 //
 // The reply is the granter's. Without a grant it is zero, and the interrupt flag
 // is untouched: see [Cause]. A waiter that gave up may have been holding back
@@ -76,6 +78,7 @@ func (q *Queue[T]) Wait(m *Mutex, terms Terms, request T) (reply T, granted bool
 		return reply, false
 	}
 	w := q.newWaiter(t, request)
+	w.leaves.Set(terms.Leave)
 	q.push(w, terms.Front)
 	m.Unlock()
 
@@ -86,6 +89,9 @@ func (q *Queue[T]) Wait(m *Mutex, terms Terms, request T) (reply T, granted bool
 		granted = t.Await(terms.Limit)
 	}
 	t.Resume()
+	if granted && terms.Leave {
+		return reply, true
+	}
 
 	m.Lock()
 	if granted {
@@ -111,8 +117,12 @@ func (q *Queue[T]) GrantFront(m *Mutex, reply T) bool {
 	if w == nil {
 		return false
 	}
-	w.value.Set(reply)
 	m.owe(w.thread.Get())
+	if w.leaves.Get() {
+		q.recycle(w)
+	} else {
+		w.value.Set(reply)
+	}
 	return true
 }
 

@@ -59,6 +59,25 @@ func TestGrantExchangesWithTheOldestWaiterThatAccepts(t *testing.T) {
 	})
 }
 
+func TestWaiterThatLeavesDoesNotLockTheMutexAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var c counter
+		call := waitqtest.Do(func() {
+			c.mu.Lock()
+			_, granted := c.queue.Wait(&c.mu, waitq.Terms{Leave: true}, "")
+			assert.True(t, granted)
+		})
+		c.mu.Lock()
+		c.queue.GrantAll(&c.mu, "")
+		c.mu.Unlock()
+		call.Returns(t, nil)
+
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		require.Zero(t, c.queue.Len())
+	})
+}
+
 func TestTransferredWaiterCannotGiveUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var (

@@ -95,7 +95,9 @@ func (l *CountDownLatch) await(limit thread.Limit) (bool, error) {
 func (l *CountDownLatch) wait(limit thread.Limit) (open bool) {
 	l.mu.Lock()
 	if open = l.Count() == 0; !open {
-		_, open = l.waiters.Wait(&l.mu, waitq.Terms{Blocker: l, Limit: limit}, struct{}{})
+		if _, open = l.waiters.Wait(&l.mu, waitq.Terms{Blocker: l, Limit: limit, Leave: true}, struct{}{}); open {
+			return true
+		}
 	}
 	l.mu.Unlock()
 	return open

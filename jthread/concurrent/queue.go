@@ -154,7 +154,9 @@ func (q *BlockingQueue[T]) insert(v T, limit thread.Limit, interruptible bool) (
 		q.items.push(v)
 		ok = true
 	default:
-		_, ok = q.putters.Wait(&q.mu, waitq.Terms{Blocker: q, Limit: limit}, v)
+		if _, ok = q.putters.Wait(&q.mu, waitq.Terms{Blocker: q, Limit: limit, Leave: true}, v); ok {
+			return true, nil
+		}
 	}
 	q.mu.Unlock()
 	if !ok && interruptible {
