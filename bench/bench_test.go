@@ -20,11 +20,11 @@ func BenchmarkWorkload(b *testing.B) {
 	}
 }
 
-// benchmark reports the side's own figures, which leave out its setup and
-// allow for b.N not being a whole number of rounds.
+// benchmark reports the side's own figures, which allow for b.N not being a
+// whole number of rounds.
 func benchmark(s measure.Side) func(*testing.B) {
 	return func(b *testing.B) {
-		sample, err := s.Sample((b.N + s.Batch - 1) / s.Batch)
+		sample, err := s.SampleWith(b, (b.N+s.Batch-1)/s.Batch)
 		require.NoError(b, err)
 		b.ReportAllocs()
 		b.ReportMetric(sample.Nanos, "ns/op")

@@ -11,7 +11,8 @@ const hold = time.Microsecond
 
 // contend samples the time in Lock of n threads that each hold the lock briefly
 // and come straight back, which is how a lock that allows barging starves one.
-// A starved thread gets in when the others stop, so its wait is recorded too.
+// A starved thread gets in when the others stop, so its wait is recorded too,
+// as nearly all of d.
 func contend(start starter, newLock func() sync.Locker, n int) sampler {
 	return func(m *measure.Meter, d time.Duration, record func(time.Duration)) {
 		l, owners := newLock(), 0

@@ -10,19 +10,23 @@ import (
 
 // A Side is one implementation of a job.
 type Side struct {
-	Label  string
-	Batch  int           // operations in one round
-	WarmUp time.Duration // to run for before anything counts, for a JIT compiler's sake
-	Run    func(m *Meter, rounds int)
+	Label     string
+	Batch     int           // operations in one round
+	MinRounds int           // in a run, however short its time
+	WarmUp    time.Duration // to run for before anything counts, for a JIT compiler's sake
+	Run       func(m *Meter, rounds int)
 }
 
 // A Sample is the cost of one operation, averaged over a run.
 type Sample struct{ Nanos, Allocs, Bytes float64 }
 
 // Sample runs s once.
-func (s Side) Sample(rounds int) (Sample, error) {
+func (s Side) Sample(rounds int) (Sample, error) { return s.SampleWith(nil, rounds) }
+
+// SampleWith is like Sample, and keeps setup and teardown off watch too.
+func (s Side) SampleWith(watch Stopwatch, rounds int) (Sample, error) {
 	runtime.GC() // No run pays for the garbage of the one before.
-	var m Meter
+	m := Meter{watch: watch}
 	s.Run(&m, rounds)
 	if err := m.Err(); err != nil {
 		return Sample{}, fmt.Errorf("%s: %w", s.Label, err)
@@ -38,22 +42,24 @@ func (s Side) Sample(rounds int) (Sample, error) {
 // maxRounds keeps a count of operations within a 32-bit int.
 const maxRounds = 1 << 30
 
-// calibrate warms s up, and returns how many rounds take about d.
+// calibrate warms s up, and returns how many rounds take about d. Two runs
+// in a row must agree, since a stall makes even one round look long enough.
 func (s Side) calibrate(d time.Duration) (int, error) {
 	limit := float64(maxRounds / s.Batch)
 	cold := float64(s.WarmUp)
-	for rounds := 1; ; {
+	for rounds, agreed := 1, false; ; {
 		sample, err := s.Sample(rounds)
 		if err != nil {
 			return 0, err
 		}
 		round := sample.Nanos * float64(s.Batch)
 		cold -= round * float64(rounds)
-		fit := int(min(max(float64(d)/round, 1), 100*float64(rounds), limit))
-		if cold <= 0 && fit/2 <= rounds {
-			return fit, nil
+		fit := int(min(max(float64(d)/round, float64(s.MinRounds), 1), 100*float64(rounds), limit))
+		enough := fit/2 <= rounds
+		if cold <= 0 && enough && agreed {
+			return max(fit, rounds), nil
 		}
-		rounds = fit
+		rounds, agreed = fit, enough
 	}
 }
 

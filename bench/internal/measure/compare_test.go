@@ -16,6 +16,15 @@ func steady(batch int, perOp time.Duration) Side {
 	return Side{Batch: batch, Run: func(m *Meter, rounds int) { m.Record(perOp * time.Duration(rounds*batch)) }}
 }
 
+func stalledOnce(s Side) Side {
+	stall := time.Second
+	return Side{Batch: s.Batch, Run: func(m *Meter, rounds int) {
+		s.Run(m, rounds)
+		m.Record(m.elapsed + stall)
+		stall = 0
+	}}
+}
+
 func TestSidesTakeTurnsToGoFirst(t *testing.T) {
 	assert.Equal(t, []int{0, 1, 1, 0, 0, 1}, slices.Collect(Plan{Runs: 3}.Turns(2)))
 	assert.Equal(t, []int{0, 1, 2, 1, 2, 0}, slices.Collect(Plan{Runs: 2}.Turns(3)))
@@ -34,8 +43,8 @@ func TestRatioIsTheMedianOfNeighbouringRuns(t *testing.T) {
 			times = times[1:]
 		}}
 	}
-	// The first run calibrates. The ratio of the medians would be 1.
-	results, err := Plan{3, 1}.Compare(scripted(9, 20, 40, 900), scripted(9, 10, 40, 300))
+	// The first two runs calibrate. The ratio of the medians would be 1.
+	results, err := Plan{3, 1}.Compare(scripted(9, 9, 20, 40, 900), scripted(9, 9, 10, 40, 300))
 	require.NoError(t, err)
 	assert.Equal(t, Result{Sample{Nanos: 40}, 2, 1.5, 2.5}, results[1])
 }
@@ -49,6 +58,8 @@ func TestCalibrationFillsTheRunTime(t *testing.T) {
 		"fast":            {steady(1, 10), time.Millisecond, 100_000},
 		"batched":         {steady(100, 10), time.Millisecond, 1000},
 		"slower than run": {steady(1, time.Second), time.Millisecond, 1},
+		"with a floor":    {Side{Batch: 1, MinRounds: 200, Run: steady(1, time.Second).Run}, time.Millisecond, 200},
+		"stalled once":    {stalledOnce(steady(1, 10)), time.Millisecond, 100_000},
 		"too many to sum": {steady(4, 1), time.Hour, maxRounds / 4},
 	} {
 		rounds, err := tc.side.calibrate(tc.time)
@@ -84,6 +95,24 @@ func TestWrongResultFailsTheComparison(t *testing.T) {
 
 	_, err = Side{Batch: 1, Run: func(m *Meter, _ int) { m.Check(io.EOF) }}.Sample(1)
 	require.ErrorIs(t, err, io.EOF)
+}
+
+type callLog []string
+
+func (l *callLog) ResetTimer() { *l = append(*l, "reset") }
+func (l *callLog) StopTimer()  { *l = append(*l, "stop") }
+
+func TestStopwatchSeesNeitherSetupNorTeardown(t *testing.T) {
+	var log callLog
+	_, err := Side{Batch: 1, Run: func(m *Meter, _ int) {
+		log = append(log, "setup")
+		m.Start()
+		log = append(log, "work")
+		m.Stop()
+		log = append(log, "teardown")
+	}}.SampleWith(&log, 1)
+	require.NoError(t, err)
+	assert.Equal(t, callLog{"setup", "reset", "work", "stop", "teardown"}, log)
 }
 
 var sink *[64]byte

@@ -11,14 +11,24 @@ import (
 // A Meter records one run: the time and the allocations between Start and
 // Stop, and the first thing that went wrong.
 type Meter struct {
+	watch         Stopwatch // or nil
 	began         time.Time
 	elapsed       time.Duration
 	before, after runtime.MemStats
 	failure       atomic.Pointer[error]
 }
 
+// A Stopwatch is a timer of someone else's, such as a testing.B.
+type Stopwatch interface {
+	ResetTimer()
+	StopTimer()
+}
+
 // Start ends the run's setup.
 func (m *Meter) Start() {
+	if m.watch != nil {
+		m.watch.ResetTimer()
+	}
 	runtime.ReadMemStats(&m.before)
 	m.began = time.Now()
 }
@@ -27,6 +37,9 @@ func (m *Meter) Start() {
 func (m *Meter) Stop() {
 	m.elapsed = time.Since(m.began)
 	runtime.ReadMemStats(&m.after)
+	if m.watch != nil {
+		m.watch.StopTimer()
+	}
 }
 
 // Record stands in for Start and Stop when another process did the timing.

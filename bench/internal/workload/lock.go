@@ -59,7 +59,7 @@ func reenter(c crew) run {
 	}
 }
 
-// Steps of churn with the lock held and with it free: about 100 and 400 ns.
+// Steps of churn with the lock held and with it free.
 const inside, outside = 50, 200
 
 // churn is work that no compiler can shorten: steps of a xorshift generator.

@@ -67,17 +67,20 @@ func notifyAmong(n int) run {
 				locksupport.Unpark(notifier)
 			}
 		})
-		threads.time(m, 1, func(int) {
-			notifier = jthread.Current()
-			for range rounds {
-				mon.Lock()
-				mon.Notify()
-				mon.Unlock()
-				locksupport.Park(nil)
+		notify := func(times int) func(int) {
+			return func(int) {
+				notifier = jthread.Current()
+				for range times {
+					mon.Lock()
+					mon.Notify()
+					mon.Unlock()
+					locksupport.Park(nil)
+				}
 			}
-		})
+		}
+		threads.timeAfter(m, 1, notify(n), notify(rounds)) // Each waiter's first turn is untimed.
 		dismiss(m, waiters, (*jthread.Thread).Interrupt)
-		m.Expect("waiters woken", woken, rounds)
+		m.Expect("waiters woken", woken, n+rounds)
 	}
 }
 

@@ -42,6 +42,14 @@ func side(label string, batch int, r run) measure.Side {
 
 func ours(batch int, r run) measure.Side { return side("jthreads", batch, r) }
 
+// long is for a side that blocks a crowd. The runtime then allocates up to 128
+// wait records for each processor's cache, once, which in a run of a few rounds
+// would read as a steady cost.
+func long(s measure.Side) measure.Side {
+	s.MinRounds = 200
+	return s
+}
+
 // All returns every workload, in the order of the tables.
 func All() []Workload {
 	fromAdopted := core(adopted)
@@ -92,7 +100,7 @@ func core(c crew) []Workload {
 		Ours: ours(producers, monitorBuffer(c)), Baseline: side("sync.Cond", producers, condBuffer),
 	}, {
 		Name: "barrier", Title: "Barrier of 1,000, per waiter", Limit: 1.25, HotSpot: Blocking,
-		Ours: ours(parties, monitorBarrier(c)), Baseline: side("sync.Cond", parties, condBarrier),
+		Ours: long(ours(parties, monitorBarrier(c))), Baseline: long(side("sync.Cond", parties, condBarrier)),
 	}, {
 		Name: "park", Title: "Park/Unpark round trip", Limit: 1.25, HotSpot: Blocking,
 		Ours: ours(1, parkRally(c)), Baseline: side("channels of one", 1, channelRally),
