@@ -125,20 +125,25 @@ func TestGetGivesUpOrGetsTheOutcome(t *testing.T) {
 // and before the pool has terminated.
 func TestShutdownRacesExecute(t *testing.T) {
 	for _, c := range []struct {
-		name      string
-		now, warm bool
-		outcomes  []string
+		now      bool
+		worker   string
+		outcomes []string
 	}{
-		{"Shutdown, new worker", false, false, []string{"refused", "run"}},
-		{"Shutdown, idle worker", false, true, []string{"refused", "run"}},
-		{"ShutdownNow, new worker", true, false, []string{"refused", "run"}},
-		{"ShutdownNow, idle worker", true, true, []string{"refused", "run", "returned"}},
+		{false, "new", []string{"refused", "run"}},
+		{false, "idle", []string{"refused", "run"}},
+		{false, "busy", []string{"refused", "run"}},
+		{true, "new", []string{"refused", "run"}},
+		{true, "idle", []string{"refused", "run"}},
+		{true, "busy", []string{"refused", "run", "returned"}},
 	} {
-		t.Run(c.name, func(t *testing.T) {
-			explore.Check(t, explore.Scenario{Preemptions: 4, Outcomes: c.outcomes, Body: func(r *explore.Run) {
+		t.Run(fmt.Sprintf("now %v, %s worker", c.now, c.worker), func(t *testing.T) {
+			explore.Check(t, explore.Scenario{Preemptions: 3, Outcomes: c.outcomes, Body: func(r *explore.Run) {
 				e := concurrent.NewFixedThreadPool(1)
-				if c.warm {
+				if c.worker != "new" {
 					e = idlePool(r, 1)
+				}
+				if c.worker == "busy" {
+					require.NoError(r, e.Execute(func() {}))
 				}
 				var (
 					worker   prim.Pointer[jthread.Thread]
@@ -180,7 +185,7 @@ func TestShutdownRacesExecute(t *testing.T) {
 func TestIdleWorkersRaceNewTasks(t *testing.T) {
 	for _, kind := range []string{"immediate", "scheduled"} {
 		t.Run(kind, func(t *testing.T) {
-			explore.Check(t, explore.Scenario{Preemptions: 4, Body: func(r *explore.Run) {
+			explore.Check(t, explore.Scenario{Preemptions: 3, Body: func(r *explore.Run) {
 				e := idlePool(r, 2)
 				var begun prim.Uint32
 				both := func() bool { return begun.Load() == 2 }

@@ -112,7 +112,7 @@ func newExecutor(op string, n, backlog int, opts []jthread.Option) *Executor {
 func (e *Executor) Execute(fn func()) error {
 	e.checkTask("Execute", fn == nil)
 	t := new(task)
-	t.body.Set(fn)
+	t.job.Set(plainJob(fn))
 	return e.accept(t, 0)
 }
 
@@ -143,7 +143,7 @@ func (e *Executor) accept(t *task, delay time.Duration) error {
 		return err
 	}
 	if recruit == nil || e.vacancies.Load() == 0 {
-		e.queue.push(t)
+		e.dispatch(t)
 		e.unlock()
 		return nil
 	}
@@ -180,8 +180,9 @@ func (e *Executor) admit(t *task, delay time.Duration) error {
 // again. Its future, if that is still pending, ends as given.
 func (e *Executor) retire(t *task, end outcome) {
 	e.count(t, -1)
-	t.body.Set(nil)
-	if f := t.future.Get(); f != nil && !f.settled() {
+	job := t.job.Get()
+	job.drop()
+	if f := job.future(); f != nil && !f.settled() {
 		f.settle(end)
 	}
 }

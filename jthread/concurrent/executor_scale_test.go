@@ -28,7 +28,7 @@ func TestMillionWaitingTasksCostLinearMemoryAndGiveItBack(t *testing.T) {
 	if testing.Short() || race.Enabled {
 		t.Skip("makes a million tasks")
 	}
-	const n, bytesPerTask = 1_000_000, 256
+	const n, bytesPerTask = 1_000_000, 200
 	for name, offer := range map[string]func(*concurrent.Executor, int) (*concurrent.Future[int], error){
 		"queued": func(e *concurrent.Executor, _ int) (*concurrent.Future[int], error) {
 			return concurrent.Submit(e, answer)

@@ -36,9 +36,9 @@ func (e *Executor) ShutdownNow() []func() {
 	var tasks []func()
 	for t := e.queue.first(); t != nil; t = e.queue.first() {
 		body := func() {}
-		if t.future.Get() == nil {
+		if job, ok := t.job.Get().(plainJob); ok {
 			t.edge.Acquire()
-			body = t.body.Get()
+			body = job
 		}
 		tasks = append(tasks, body)
 		e.withdraw(t)

@@ -2,7 +2,6 @@ package concurrent
 
 import (
 	"context"
-	"runtime/debug"
 	"time"
 
 	"github.com/jthreads/jthreads/internal/prim"
@@ -16,14 +15,15 @@ import (
 // Java: Future and ScheduledFuture.
 type Future[T any] struct {
 	impl  future
+	body  prim.Var[func() (T, error)] // nil once its task is retired
 	value T
 }
 
 // A future is the part of a Future that does not depend on its type.
 type future struct {
-	task task
-	pool prim.Var[*Executor]
-	err  error // written by a run, and read by others only once it is completed
+	task    task
+	pool    prim.Var[*Executor]
+	failure *ExecutionError // written by a run, and read by others only once it is completed
 
 	// The pool's mutex guards changes to the rest.
 	state   prim.Uint32 // an outcome
@@ -53,8 +53,8 @@ func Submit[T any](e *Executor, task func() (T, error)) (*Future[T], error) {
 
 func newFuture[T any](task func() (T, error)) *Future[T] {
 	f := new(Future[T])
-	f.impl.task.future.Set(&f.impl)
-	f.impl.task.body.Set(func() { f.value, f.impl.err = task() })
+	f.body.Set(task)
+	f.impl.task.job.Set((*futureJob[T])(f))
 	return f
 }
 
@@ -99,20 +99,31 @@ func (f *Future[T]) GetTimeout(d time.Duration) (v T, done bool, err error) {
 }
 
 func (f *Future[T]) get(limit thread.Limit) (v T, done bool, err error) {
-	if done, err = f.impl.await(f, limit); !done {
+	p := &f.impl
+	q, err := p.beginWait(limit)
+	if err != nil {
 		return v, false, err
 	}
-	f.impl.task.edge.Acquire()
-	if f.impl.outcome() == cancelled {
-		return v, true, ErrCancelled
+	if q != nil { // The wait is here because each frame above it is slow to return through.
+		terms := waitq.Terms{Blocker: f, Limit: limit, Leave: true}
+		if _, granted := q.Wait(&p.executor().mu, terms, struct{}{}); !granted && !p.abandonWait() {
+			return v, false, waitq.Cause(limit)
+		}
 	}
-	return f.value, true, f.impl.err
+	p.task.edge.Acquire()
+	switch {
+	case p.outcome() == cancelled:
+		return v, true, ErrCancelled
+	case p.failure != nil:
+		return f.value, true, p.failure
+	}
+	return f.value, true, nil
 }
 
 // Cancel makes [ErrCancelled] the outcome, and reports false if there is one
-// already. A task that has not started never will, and leaves the pool at once.
-// One that is running goes on, and Cancel does not wait for it; if interrupt is
-// true its worker is interrupted, which no later task can see.
+// already. A task that is waiting leaves the pool at once, and never runs. One
+// that is running goes on, and Cancel does not wait for it; if interrupt is true
+// its worker is interrupted, which no later task can see.
 //
 // Java: Future.cancel.
 func (f *Future[T]) Cancel(interrupt bool) bool { return f.impl.cancel(interrupt) }
@@ -134,30 +145,14 @@ func (f *future) executor() *Executor {
 	return e
 }
 
-// run runs f's task once, and records a failure however it comes.
-func (f *future) run() {
-	returned := false
-	defer func() {
-		if !returned {
-			f.err = thread.ErrGoexit
-			if v := recover(); v != nil {
-				f.err = &thread.PanicError{Value: v, Stack: debug.Stack()}
-			}
-		}
-		if f.err != nil {
-			f.err = &ExecutionError{Err: f.err}
-		}
-	}()
-	f.task.body.Get()()
-	returned = true
-}
-
 // settle gives f, which is pending, its outcome.
 func (f *future) settle(end outcome) {
 	f.task.edge.Release()
 	f.state.Store(uint32(end))
 	if q := f.waiters.Get(); q != nil {
-		q.GrantAll(&f.pool.Get().mu, struct{}{})
+		e := f.pool.Get()
+		q.GrantAll(&e.mu, struct{}{})
+		e.spares.reclaim(&f.waiters)
 	}
 	if done := f.done.Get(); done != nil {
 		f.task.edge.Acquire() // so that the channel passes on the earlier runs
@@ -165,28 +160,32 @@ func (f *future) settle(end outcome) {
 	}
 }
 
-// await reports whether f is settled within limit, or else why not.
-func (f *future) await(blocker any, limit thread.Limit) (bool, error) {
+// beginWait returns the queue to wait in, with the pool's mutex locked. It
+// returns nil, unlocked, if f is settled or the wait fails on entry.
+func (f *future) beginWait(limit thread.Limit) (*waitq.Queue[struct{}], error) {
 	if !f.settled() {
 		if err := waitq.Check(limit); err != nil {
-			return false, err
+			return nil, err
 		}
 	} else if f.done.Get() == nil {
-		return true, nil // With a channel, taking the mutex waits for its close.
+		return nil, nil // With a channel, taking the mutex waits for its close.
 	}
 	e := f.executor()
 	e.mu.Lock()
-	if !f.settled() {
-		q := e.spares.lend(&f.waiters)
-		q.Wait(&e.mu, waitq.Terms{Blocker: blocker, Limit: limit}, struct{}{})
-		e.spares.reclaim(&f.waiters)
+	if f.settled() {
+		e.mu.Unlock()
+		return nil, nil
 	}
-	settled := f.settled() // The outcome wins over any cause of giving up.
-	e.mu.Unlock()
-	if !settled {
-		return false, waitq.Cause(limit)
-	}
-	return true, nil
+	return e.spares.lend(&f.waiters), nil
+}
+
+// abandonWait unlocks the mutex after a wait that was not granted, and reports
+// whether f is settled all the same. The outcome wins over any other cause.
+func (f *future) abandonWait() bool {
+	e := f.executor()
+	defer e.mu.Unlock()
+	e.spares.reclaim(&f.waiters)
+	return f.settled()
 }
 
 func (f *future) cancel(interrupt bool) bool {
@@ -196,17 +195,11 @@ func (f *future) cancel(interrupt bool) bool {
 		e.mu.Unlock()
 		return false
 	}
-	switch w := t.worker.Get(); {
-	case w == nil:
+	if w := t.worker.Get(); w == nil {
 		e.withdraw(t)
-	case !w.running.Get():
-		e.retire(w.unassign(), cancelled)
-	default:
-		f.settle(cancelled)
-		if interrupt {
-			w.held.Set(true)
-			defer e.interruptHeld(w)
-		}
+	} else if f.settle(cancelled); interrupt {
+		w.held.Set(true)
+		defer e.interruptHeld(w)
 	}
 	e.unlock()
 	return true

@@ -29,8 +29,7 @@ func (s *spareQueues) lend(slot *queueSlot) *waitq.Queue[struct{}] {
 	return slot.Get()
 }
 
-// reclaim takes back the queue in slot if it is empty. Waiters that it has
-// granted may have yet to return from it, which its next user cannot notice.
+// reclaim takes back the queue in slot if it is empty.
 func (s *spareQueues) reclaim(slot *queueSlot) {
 	q := slot.Get()
 	if q == nil || q.Len() > 0 {

@@ -188,3 +188,17 @@ func TestPeriodicSeriesEnds(t *testing.T) {
 		})
 	}
 }
+
+func TestPeriodicTaskBringsForwardAnotherWorkersAlarm(t *testing.T) {
+	withPool(t, 2, func(t *testing.T, e *concurrent.Executor) {
+		accepted(concurrent.Schedule(e, time.Hour, answer))
+		start, runs := time.Now(), 0
+		<-accepted(concurrent.ScheduleWithFixedDelay(e, 0, time.Second, func() error {
+			if runs++; runs == 3 {
+				return io.EOF
+			}
+			return jthread.Sleep(time.Second) // Meanwhile the other worker times the hour.
+		})).Done()
+		assert.Equal(t, 4*time.Second, time.Since(start))
+	})
+}

@@ -14,8 +14,7 @@ import (
 type task struct {
 	edge race.Edge // from its submission and each run, to the next run and the outcome
 
-	body   prim.Var[func()]        // nil once retired
-	future prim.Var[*future]       // nil under Execute
+	job    prim.Var[job]
 	worker prim.Var[*worker]       // nil unless it is with one
 	period prim.Var[time.Duration] // if its timing repeats
 	timing prim.Var[timing]

@@ -14,10 +14,7 @@ type worker struct {
 	pool   *Executor // for its maker and its own thread
 	node   list.Node[worker]
 	thread prim.Var[*thread.Thread]
-
-	// The task that starts a worker is assigned before it can be running.
-	task    prim.Var[*task]
-	running prim.Var[bool]
+	task   prim.Var[*task] // nil while it is idle
 
 	// Cancel interrupts outside the mutex, since that runs the user's code. It
 	// holds the worker meanwhile, so that the interrupt reaches no later task.
@@ -56,39 +53,29 @@ func (w *worker) work() {
 			w.abandon()
 		}
 	}()
-	for t := w.next(); t != nil; t = w.next() {
+	t := w.task.Get() // the one that started w, if any
+	if t == nil {
+		t = w.next()
+	}
+	for ; t != nil; t = w.next() {
+		w.clearInterrupt()
 		t.edge.Acquire()
-		if f := t.future.Get(); f != nil {
-			f.run()
-		} else {
-			t.body.Get()()
-		}
+		t.job.Get().run()
 	}
 	failed = false
 }
 
-// next finishes w's task and begins another. It returns nil when w is to end.
-func (w *worker) next() *task {
-	e := w.pool
-	e.mu.Lock()
-	defer e.unlock()
-	if w.running.Get() {
-		w.finish()
-	}
-	if w.task.Get() == nil {
-		t := e.take()
-		if t == nil {
-			return nil
+// clearInterrupt clears the flag before a run. ShutdownNow and Cancel change
+// their state before they interrupt, so the first's interrupt is never cleared,
+// and the second's only for a task that will not run.
+func (w *worker) clearInterrupt() {
+	if self, e := w.thread.Get(), w.pool; self.IsInterrupted() {
+		e.mu.Lock()
+		if e.phase.Get() != stopping {
+			self.TakeInterrupt()
 		}
-		w.assign(t)
+		e.mu.Unlock()
 	}
-	w.running.Set(true)
-	// ShutdownNow changes the phase before it interrupts, so its interrupt is
-	// never the one that is cleared.
-	if e.phase.Get() != stopping {
-		w.thread.Get().TakeInterrupt()
-	}
-	return w.task.Get()
 }
 
 func (w *worker) assign(t *task) {
@@ -100,7 +87,6 @@ func (w *worker) unassign() *task {
 	t := w.task.Get()
 	t.worker.Set(nil)
 	w.task.Set(nil)
-	w.running.Set(false)
 	return t
 }
 
@@ -109,11 +95,11 @@ func (w *worker) unassign() *task {
 func (w *worker) finish() {
 	e := w.pool
 	if w.held.Get() {
-		w.released.Wait(&e.mu, e.workerTerms(thread.Limit{}), struct{}{})
+		w.released.Wait(&e.mu, waitq.Terms{Blocker: e, Kind: thread.Queued.Uninterruptible()}, struct{}{})
 	}
 	t := w.unassign()
-	switch f := t.future.Get(); {
-	case !t.periodic() || f.err != nil || f.settled():
+	switch f := t.job.Get().future(); {
+	case !t.periodic() || f.failure != nil || f.settled():
 		e.retire(t, completed)
 	case e.phase.Get() != accepting:
 		e.retire(t, cancelled)
