@@ -16,14 +16,14 @@ import (
 // come and go while main looks itself up.
 func TestCurrentSurvivesChangesToTheTable(t *testing.T) {
 	for _, c := range []struct {
-		name            string
-		stride, fillers int
+		name                         string
+		stride, fillers, preemptions int
 	}{
-		{"the bucket splits", 512, 7},
-		{"the attach counter is shared", 4096, 0},
+		{"the bucket splits", 512, 7, 2},
+		{"the attach counter is shared", 4096, 0, 3},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			explore.Check(t, explore.Scenario{IDStride: c.stride, Body: func(r *explore.Run) {
+			explore.Check(t, explore.Scenario{Preemptions: c.preemptions, IDStride: c.stride, Body: func(r *explore.Run) {
 				var self *jthread.Thread
 				var m monitor.Monitor
 				r.Setup(func() {

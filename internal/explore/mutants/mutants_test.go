@@ -30,7 +30,7 @@ func (f fault) apply(t *testing.T) (path, text string) {
 
 // explore runs the scenarios that pattern matches.
 func explore(t *testing.T, pattern string, flags ...string) (output string, err error) {
-	args := append([]string{"test", "-tags=jthreads_explore", "-vet=off", "-count=1", "-timeout=1m", "-failfast", "-v"}, flags...)
+	args := append([]string{"test", "-tags=jthreads_explore", "-vet=off", "-count=1", "-timeout=3m", "-failfast", "-v"}, flags...)
 	out, err := exec.CommandContext(t.Context(), "go", append(args, "-run=^("+pattern+")$", "..")...).CombinedOutput()
 	return string(out), err
 }
