@@ -21,7 +21,7 @@ func TestNonOwnerPanicsAndChangesNothing(t *testing.T) {
 		"NotifyAll":   (*monitor.Monitor).NotifyAll,
 		"Wait":        func(m *monitor.Monitor) { _ = m.Wait() },
 		"WaitTimeout": func(m *monitor.Monitor) { _, _ = m.WaitTimeout(0) },
-		"WaitContext": func(m *monitor.Monitor) { _ = m.WaitContext(t.Context()) },
+		"WaitContext": func(m *monitor.Monitor) { _ = m.WaitContext(context.Background()) },
 	} {
 		t.Run(op, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

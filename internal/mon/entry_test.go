@@ -22,13 +22,12 @@ func TestSuccessorThatKeepsLosingIsHandedTheMonitor(t *testing.T) {
 			m.Unlock()
 		}()
 		synctest.Wait()
-		m.word.And(^uint64(arrived))
-		m.arrivals.Drain(&m.entry)
-		successor := m.entry.Front().Owner()
+		m.admitArrivals()
+		m.queue.wakeDue.Set(false)
+		successor, held := m.queue.front(), ownedBy(m.OwnerKey())
 
 		for range maxLosses {
-			require.Zero(t, m.word.Load()&starving)
-			m.word.Or(awake)
+			require.Zero(t, m.word.Swap(held)&starving)
 			successor.Wake()
 			synctest.Wait()
 		}
