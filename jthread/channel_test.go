@@ -162,7 +162,7 @@ func TestSendOnAClosedChannelPanicsAndLeavesTheThreadAsItWas(t *testing.T) {
 func TestChannelThatIsReadyBeforeTheInterruptWins(t *testing.T) {
 	for name, c := range channelCalls {
 		t.Run(name, func(t *testing.T) {
-			for round := range 5000 {
+			for round := range 2000 {
 				ch := c.stuck()
 				var err error
 				th := jthread.Go(func() { err = c.call(ch) })

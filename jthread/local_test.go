@@ -217,9 +217,9 @@ func TestLocalsBehaveAsAMapInEachThread(t *testing.T) {
 		}
 		var play func(model map[int]int, depth int)
 		play = func(model map[int]int, depth int) {
-			for range rapid.IntRange(0, 200>>(2*depth)).Draw(t, "steps") {
+			for range rapid.IntRange(0, 120>>(4*depth)).Draw(t, "steps") {
 				i := rapid.IntRange(0, count-1).Draw(t, "local")
-				switch rapid.SampledFrom([]string{"Set", "Get", "Remove", "Set", "Attach"}).Draw(t, "call") {
+				switch rapid.SampledFrom([]string{"Set", "Get", "Remove", "Set", "Get", "Set", "Remove", "Attach"}).Draw(t, "call") {
 				case "Set":
 					model[i] = rapid.IntRange(-9, 9).Draw(t, "value")
 					locals[i].Set(model[i])

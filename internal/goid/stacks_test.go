@@ -3,11 +3,14 @@ package goid
 import (
 	"context"
 	"fmt"
+	"iter"
 	"maps"
+	"runtime"
 	"runtime/pprof"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -65,4 +68,32 @@ func TestStacksStopsWhenItsCallerDoes(t *testing.T) {
 	calls := 0
 	Stacks()(func(ID, []byte) bool { calls++; return false })
 	assert.Equal(t, 1, calls)
+}
+
+func TestOnlyTheRuntimesCallbackGoroutinesAreRuntimeOwned(t *testing.T) {
+	var below func(depth int) bool
+	below = func(depth int) bool {
+		if depth == 0 {
+			return RuntimeOwned()
+		}
+		return below(depth - 1)
+	}
+	for name, c := range map[string]struct {
+		host func(func())
+		want bool
+	}{
+		"finalizer": {func(f func()) { runtime.SetFinalizer(new([64]byte), func(*[64]byte) { f() }) }, true},
+		"cleanup":   {func(f func()) { runtime.AddCleanup(new([64]byte), func(int) { f() }, 0) }, true},
+		"go":        {func(f func()) { go f() }, false},
+		"timer":     {func(f func()) { time.AfterFunc(0, f) }, false},
+		"coroutine": {func(f func()) {
+			next, _ := iter.Pull(func(func(int) bool) { f() })
+			next()
+		}, false},
+	} {
+		owned := make(chan [2]bool, 1)
+		c.host(func() { owned <- [...]bool{below(0), below(1000)} })
+		testkit.Collected(t, name, func() bool { return len(owned) == 1 })
+		assert.Equal(t, [...]bool{c.want, c.want}, <-owned, name)
+	}
 }

@@ -61,12 +61,16 @@ func TestTableBehavesAsAMapAndStaysInProportion(t *testing.T) {
 	})
 }
 
-func TestRemovingAThreadThatIsNotInTheTableChangesNothing(t *testing.T) {
-	tb, present, absent := newTable(), entry(1), entry(1)
-	tb.replace(present.Goroutine(), nil, present)
-	tb.replace(absent.Goroutine(), absent, nil)
-	assert.Same(t, present, tb.find(present.Goroutine()))
-	assert.Equal(t, 1, tb[0].count.Get())
+func TestProbeThatStandsOnARemovedThreadCanTellThatItWasDerailed(t *testing.T) {
+	tb, sought, ahead := newTable(), entry(minBuckets), entry(2*minBuckets)
+	tb.replace(sought.Goroutine(), nil, sought)
+	tb.replace(ahead.Goroutine(), nil, ahead)
+	require.Same(t, sought, probe(&ahead.chain, sought.Goroutine()))
+
+	moves := tb[0].moves.Load()
+	tb.replace(ahead.Goroutine(), ahead, nil)
+	require.Nil(t, probe(&ahead.chain, sought.Goroutine()))
+	assert.NotEqual(t, moves, tb[0].moves.Load())
 }
 
 func TestFindNeverMissesWhileOtherEntriesMove(t *testing.T) {
