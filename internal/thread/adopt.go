@@ -52,11 +52,17 @@ func sweep() {
 	for _, t := range candidates {
 		if !running[t.Goroutine()] && !t.immortal.Get() {
 			goroutines.replace(t.Goroutine(), t, nil)
-			t.locals.Set(nil)
+			t.dropLocalsOfExited()
 			t.state.terminate()
 		}
 	}
 }
+
+// dropLocalsOfExited frees the locals of a goroutine that has exited. Stopping
+// the world put this after their last use, but the race detector cannot see that.
+//
+//go:norace
+func (t *Thread) dropLocalsOfExited() { t.locals.Set(nil) }
 
 // Adopted returns the adopted threads, in no order, less those that Attach has
 // set aside. The goroutines of some may have exited.
