@@ -240,7 +240,7 @@ func TestChannelValueAndInterruptAreRaceEdges(t *testing.T) {
 }
 
 func TestChannelWaitHidesNoRace(t *testing.T) {
-	testkit.RaceReported(t, func() {
+	raceIsReported(t, func() {
 		var shared int
 		th := jthread.Go(func() { shared++; recvFrom(nil) })
 		testkit.AwaitStatus(t, th, status.WordParked)

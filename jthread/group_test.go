@@ -24,6 +24,14 @@ func startGroupMember(g *jthread.Group) *jthread.Thread {
 	return jthread.Go(func() { _, _, _ = jthread.Recv[int](nil) }, jthread.WithGroup(g))
 }
 
+// memberIDs stands for threads in assertions, which would read their insides.
+func memberIDs(threads ...*jthread.Thread) (ids []uint64) {
+	for _, th := range threads {
+		ids = append(ids, th.ID())
+	}
+	return ids
+}
+
 func TestGroupsFormATreeUnderMain(t *testing.T) {
 	var outer *jthread.Group
 	runOnPlainGoroutine(func() { outer = jthread.NewGroup("outer") })
@@ -60,10 +68,10 @@ func TestGroupListsAndInterruptsExactlyItsLiveThreads(t *testing.T) {
 		inLow, inTop, inMid, outsider := startGroupMember(low), startGroupMember(top), startGroupMember(mid), startGroupMember(other)
 		unstarted, ended := jthread.New(nil, jthread.WithGroup(mid)), runOnNewThread(t, nil, jthread.WithGroup(mid))
 
-		assert.Equal(t, []*jthread.Thread{inLow, inTop, inMid}, top.Threads())
-		assert.Equal(t, []*jthread.Thread{inLow, inMid}, mid.Threads())
-		assert.Equal(t, jthread.All(), top.Parent().Threads())
-		assert.NotContains(t, top.Parent().Threads(), jthread.Current(), "an adopted goroutine")
+		assert.Equal(t, memberIDs(inLow, inTop, inMid), memberIDs(top.Threads()...))
+		assert.Equal(t, memberIDs(inLow, inMid), memberIDs(mid.Threads()...))
+		assert.Equal(t, memberIDs(jthread.All()...), memberIDs(top.Parent().Threads()...))
+		assert.NotContains(t, memberIDs(top.Parent().Threads()...), jthread.Current().ID(), "an adopted goroutine")
 
 		mid.Interrupt()
 		synctest.Wait()
@@ -81,7 +89,7 @@ func TestGroupListsAndInterruptsExactlyItsLiveThreads(t *testing.T) {
 func TestGroupInterruptReachesAnAttachedCaller(t *testing.T) {
 	group := jthread.NewGroup("g")
 	jthread.Attach(func() {
-		assert.Equal(t, []*jthread.Thread{jthread.Current()}, group.Threads())
+		assert.Equal(t, memberIDs(jthread.Current()), memberIDs(group.Threads()...))
 		group.Interrupt()
 		assert.True(t, jthread.Interrupted())
 	}, jthread.WithGroup(group))

@@ -102,7 +102,7 @@ func TestGroupHandlerSeesWhatItsSetterWrote(t *testing.T) {
 }
 
 func TestSharedGroupHandlerHidesNoRace(t *testing.T) {
-	testkit.RaceReported(t, func() {
+	raceIsReported(t, func() {
 		var shared int
 		group := jthread.NewGroup("g")
 		group.SetUncaughtHandler(func(*jthread.Thread, error) { shared++ })

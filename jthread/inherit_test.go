@@ -155,7 +155,7 @@ func TestInheritableLocalIsCopiedAtNewOnTheCreator(t *testing.T) {
 		require.NoError(t, child.Join())
 		assert.Equal(t, 20, depth.Get())
 	})
-	assert.Equal(t, []*jthread.Thread{creator, child}, copiers)
+	assert.Equal(t, memberIDs(creator, child), memberIDs(copiers...))
 }
 
 func TestChildInheritsOnlyInheritableLocalsThatItsCreatorHasUsed(t *testing.T) {
@@ -223,7 +223,7 @@ func TestPanicInChildFunctionLeavesTheCreatorAsItWas(t *testing.T) {
 		assert.PanicsWithValue(t, "no children", func() { jthread.Go(body) })
 		assert.PanicsWithValue(t, "no children", func() { jthread.Attach(body) })
 		assert.Same(t, self, jthread.Current())
-		assert.Equal(t, []*jthread.Thread{self}, self.Group().Threads())
+		assert.Equal(t, memberIDs(self), memberIDs(self.Group().Threads()...))
 		assert.Equal(t, 1, local.Get())
 	}, jthread.WithGroup(jthread.NewGroup("g")))
 }

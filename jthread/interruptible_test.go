@@ -37,11 +37,20 @@ func interruptOrdersAWrite(t *testing.T, awaitInterrupt func()) {
 	}
 }
 
+// raceIsReported is testkit.RaceReported, skipped under -short.
+func raceIsReported(t *testing.T, program func()) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("runs a child process")
+	}
+	testkit.RaceReported(t, program)
+}
+
 // raceSurvives checks that the race detector finds no order between two threads
 // that each call use, one after the other.
 func raceSurvives(t *testing.T, use func(), opts ...jthread.Option) {
 	t.Helper()
-	testkit.RaceReported(t, func() {
+	raceIsReported(t, func() {
 		var shared int
 		first := jthread.Go(func() { shared++; use() }, opts...)
 		testkit.AwaitStatus(t, first, status.WordTerminated)
@@ -272,7 +281,7 @@ func TestInterruptibleHidesNoRace(t *testing.T) {
 		raceSurvives(t, func() { _ = jthread.Interruptible(func() {}, func() {}) })
 	})
 	t.Run("between op and unblock", func(t *testing.T) {
-		testkit.RaceReported(t, func() {
+		raceIsReported(t, func() {
 			var shared int
 			th := jthread.Go(func() {
 				_ = jthread.Interruptible(func() { shared++; _ = jthread.Sleep(time.Hour) }, func() { shared++ })

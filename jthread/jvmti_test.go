@@ -79,7 +79,7 @@ func TestJVMTIStateShowsTheFlagBeforeStartAndAfterTheEnd(t *testing.T) {
 }
 
 func TestJVMTIStateHidesNoRace(t *testing.T) {
-	testkit.RaceReported(t, func() {
+	raceIsReported(t, func() {
 		var shared int
 		th := jthread.Go(func() { shared++; jthread.Current().Interrupt() })
 		testkit.Eventually(t, "it has ended", func() bool { return th.JVMTIState() == status.WordTerminated|status.BitInterrupted })

@@ -36,7 +36,7 @@ func TestMainRunsAsAFreshThreadNamedMain(t *testing.T) {
 			main = jthread.Current()
 			assert.Equal(t, "main", main.Name())
 			assert.Equal(t, defaultHeritage, heritageOf(main))
-			assert.Contains(t, jthread.All(), main)
+			assert.Contains(t, memberIDs(jthread.All()...), main.ID())
 		})
 		assert.Equal(t, status.Terminated, main.GetState())
 		assert.Same(t, self, jthread.Current())
@@ -292,7 +292,7 @@ func TestShutdownHidesNoRace(t *testing.T) {
 		raceSurvives(t, func() { jthread.AddShutdownHook(jthread.New(nil)) })
 	})
 	t.Run("between hooks", func(t *testing.T) {
-		testkit.RaceReported(t, func() {
+		raceIsReported(t, func() {
 			var shared int
 			first := jthread.New(func() { shared++ })
 			jthread.AddShutdownHook(first)
@@ -301,7 +301,7 @@ func TestShutdownHidesNoRace(t *testing.T) {
 		})
 	})
 	t.Run("with a daemon", func(t *testing.T) {
-		testkit.RaceReported(t, func() {
+		raceIsReported(t, func() {
 			var shared int
 			jthread.Main(func() {
 				testkit.AwaitStatus(t, jthread.Go(func() { shared++ }, jthread.WithDaemon(true)), status.WordTerminated)

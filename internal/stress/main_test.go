@@ -45,19 +45,21 @@ func rounds(n int) int {
 	return n
 }
 
-// size scales down a number of threads or calls for a build that makes each
-// many times dearer. It skips t under -short.
+// size returns how many of n threads or calls this run can afford: all under
+// -long, unless the build makes each many times dearer. It skips t under -short.
 func size(t *testing.T, n int) int {
 	if testing.Short() {
 		t.Skip("needs much time and memory")
 	}
-	switch {
-	case !raceDetector && goid.FastWorks:
-		return n
-	case *long:
+	switch dear := raceDetector || !goid.FastWorks; {
+	case dear && *long:
 		return n / 10
+	case dear:
+		return n / 25
+	case *long:
+		return n
 	}
-	return n / 25
+	return min(n, 250_000)
 }
 
 // dice are one thread's random numbers.
