@@ -1,0 +1,73 @@
+# Only Go is needed, except where a target says otherwise.
+
+GOLANGCI_LINT := .tools/golangci-lint-v2.15.0/golangci-lint
+PLATFORMS := linux/arm64 linux/386 darwin/arm64 windows/amd64 js/wasm
+CONFORMANCE := internal/conformance/testdata
+JAVA := $(if $(JAVA_HOME),$(JAVA_HOME)/bin/)java
+
+# Property tests take the same cases every time.
+export RAPID_SEED ?= 1
+
+.PHONY: demo test test-builds test-arm64 lint cross explore mutants stress bench bench-table record jvm-check jdk25
+
+demo: # the six states, with their words
+	@go run ./examples/states
+
+test: # every test, without and with the race detector
+	go test ./...
+	go test -race ./...
+	go test ./internal/stress -cpu 1,8
+	go test ./internal/stress -cpu 1,8 -race
+	go -C bench test ./...
+
+test-builds: # the quick tests on 32 bits, on slow goroutine ids, and with our own protocols race-checked
+	GOARCH=386 go test -short ./...
+	go test -short -tags jthreads_wronggoid ./...
+	go test -short -race -tags jthreads_unmasked ./...
+
+test-arm64: # needs qemu-user, or an arm64 machine
+	GOARCH=arm64 go test -short $(if $(filter arm64,$(shell go env GOHOSTARCH)),,-exec qemu-aarch64) ./...
+
+lint: $(GOLANGCI_LINT)
+	go build ./...
+	go vet ./...
+	go -C bench vet ./...
+	$(GOLANGCI_LINT) run
+	$(GOLANGCI_LINT) run --build-tags race,jthreads_wronggoid
+	$(GOLANGCI_LINT) run --build-tags jthreads_explore ./internal/...
+	cd bench && ../$(GOLANGCI_LINT) run
+
+$(GOLANGCI_LINT):
+	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(patsubst .tools/golangci-lint-%,%,$(@D))
+
+cross: # build for other systems, without cgo
+	$(foreach p,$(PLATFORMS),CGO_ENABLED=0 GOOS=$(subst /, GOARCH=,$(p)) go build ./... &&) true
+
+explore: # every interleaving of the real code, within bounds
+	go test -short -tags jthreads_explore ./internal/explore/mutants
+	go test -tags jthreads_explore ./internal/explore
+
+mutants: # the explorer must catch each seeded fault
+	go test -count=1 -tags jthreads_explore ./internal/explore/mutants
+
+stress: # the stress, model and scale tests at full size, with a fresh seed
+	RAPID_SEED= go test ./internal/stress -long -cpu 1,2,8 -timeout 30m
+	RAPID_SEED= go test ./internal/stress -long -cpu 1,2,8 -timeout 30m -race
+
+bench: # go test -bench output, for benchstat
+	go -C bench test -run '^$$' -bench . -benchmem $(FLAGS)
+
+bench-table: # ratios beside Go, and beside HotSpot if there is a JDK
+	go -C bench run . $(FLAGS)
+
+record: jdk25 # re-record the conformance scenarios on HotSpot; needs Linux
+	cd $(CONFORMANCE) && $(JAVA) --add-opens java.base/java.lang=ALL-UNNAMED Recorder.java $(FLAGS) scenarios/*.scn
+
+jvm-check: jdk25 # confirm on HotSpot the corner cases that the tests assume
+	$(foreach f,$(wildcard $(CONFORMANCE)/jvm/*.java),$(JAVA) $(f) &&) true
+
+jdk25:
+	@$(JAVA) -version 2>&1 | grep -q 'version "25' || { \
+		echo 'This needs JDK 25 in JAVA_HOME or on PATH. To get one:'; \
+		echo '  micromamba create -p ~/jdk25 -c conda-forge openjdk=25 && export JAVA_HOME=~/jdk25'; \
+		exit 1; } >&2
