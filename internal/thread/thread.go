@@ -7,7 +7,6 @@
 package thread
 
 import (
-	"fmt"
 	"strconv"
 
 	"github.com/jthreads/jthreads/internal/goid"
@@ -116,5 +115,6 @@ func (t *Thread) String() string {
 	if g := t.Group(); g != nil {
 		group = g.Name()
 	}
-	return fmt.Sprintf("Thread[#%d,%s,%d,%s]", t.ID(), t.Name(), t.Priority(), group)
+	// The sync.Pool inside package fmt would order callers for the race detector.
+	return "Thread[#" + strconv.FormatUint(t.ID(), 10) + "," + t.Name() + "," + strconv.Itoa(t.Priority()) + "," + group + "]"
 }
