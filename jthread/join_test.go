@@ -109,9 +109,10 @@ func TestEndWinsOverAnInterruptOrCancelThatFollowsIt(t *testing.T) {
 		gate, interrupted := make(chan struct{}), make(chan struct{})
 		target := jthread.Go(func() { <-gate })
 		joiner := jthread.Go(func() {
-			assert.NoError(t, target.JoinContext(ctx))
+			err := target.JoinContext(ctx)
 			<-interrupted
 			assert.True(t, jthread.Interrupted())
+			assert.NoError(t, err)
 		})
 		testkit.AwaitStatus(t, joiner, status.WordInObjectWait)
 		close(gate)

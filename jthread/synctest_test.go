@@ -90,7 +90,7 @@ func TestPackageLevelMonitorServesOneBubbleAfterAnother(t *testing.T) {
 
 func TestThreadThatEndedInABubbleCanBeUsedOutsideIt(t *testing.T) {
 	th := jthread.New(func() { assert.NoError(t, jthread.Sleep(time.Hour)) })
-	synctest.Test(t, func(t *testing.T) {
+	synctest.Test(t, func(*testing.T) {
 		th.Start()
 		<-th.Done()
 	})

@@ -34,9 +34,9 @@ func joinAll(t *testing.T, threads ...*jthread.Thread) {
 }
 
 // startHeld starts a thread that is RUNNABLE until release, which joins it.
-func startHeld(t *testing.T, opts ...jthread.Option) (th *jthread.Thread, release func()) {
+func startHeld(t *testing.T) (th *jthread.Thread, release func()) {
 	gate := make(chan struct{})
-	th = jthread.Go(func() { <-gate }, opts...)
+	th = jthread.Go(func() { <-gate })
 	return th, func() {
 		close(gate)
 		<-th.Done()
