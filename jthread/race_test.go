@@ -76,6 +76,7 @@ func TestPromisedEdgeSilencesTheDetector(t *testing.T) {
 		"end to Done":        {func(s stage) { s.after(1) }, func(s stage) { done := s.writer.Done(); s.cue(); <-done }},
 		"end to late Done":   {end, func(s stage) { ended(s); <-s.writer.Done() }},
 		"end to IsAlive":     {end, func(s stage) { spinUntil(func() bool { return !s.writer.IsAlive() }) }},
+		"end to Err":         {func(stage) { runtime.Goexit() }, func(s stage) { ended(s); _ = s.writer.Err() }},
 
 		"Unlock to Lock":    {unlock, func(s stage) { s.after(1); s.m.Lock() }},
 		"Unlock to TryLock": {unlock, func(s stage) { s.after(1); spinUntil(s.m.TryLock) }},
