@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/jthreads/jthreads/internal/thread"
 )
 
 // The owner here never leaves the monitor free for long enough: it wakes the
@@ -15,11 +17,10 @@ func TestSuccessorThatKeepsLosingIsHandedTheMonitor(t *testing.T) {
 		var m Monitor
 		leave := make(chan struct{})
 		defer close(leave)
-		m.Lock()
+		require.True(t, m.TryLock())
 		go func() {
-			m.Lock()
+			m.contend(thread.CurrentKey())
 			<-leave
-			m.Unlock()
 		}()
 		synctest.Wait()
 		m.admitArrivals()
@@ -31,7 +32,7 @@ func TestSuccessorThatKeepsLosingIsHandedTheMonitor(t *testing.T) {
 			successor.Wake()
 			synctest.Wait()
 		}
-		m.Unlock()
+		m.release(thread.CurrentKey())
 		assert.Equal(t, successor.Key(), m.OwnerKey())
 		assert.False(t, m.TryLock())
 	})

@@ -1,32 +1,36 @@
-package mon
+package mon_test
 
 import (
 	"strconv"
 	"testing"
+	"unsafe"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/jthreads/jthreads/internal/mon"
 	"github.com/jthreads/jthreads/internal/testkit"
-	"github.com/jthreads/jthreads/internal/thread"
+	"github.com/jthreads/jthreads/jthread"
+	"github.com/jthreads/jthreads/monitor"
 )
 
 func TestHoldPastTheLimitPanicsAndLosesNoHold(t *testing.T) {
-	var m Monitor
+	m := new(monitor.Monitor)
+	impl := (*mon.Monitor)(unsafe.Pointer(m)) // its only field
 	m.Lock()
-	m.reentries.Set(MaxHolds - 2) // Locking that often would take seconds.
+	impl.SetHolds(mon.MaxHolds - 1)
 	m.Lock()
 
-	name, limit := strconv.Quote(thread.Current().Name()), strconv.Itoa(MaxHolds)
-	testkit.Misuse(t, thread.ErrIllegalMonitorState, m.Lock, name, limit)
-	testkit.Misuse(t, thread.ErrIllegalMonitorState, func() { m.TryLock() }, name, limit)
-	assert.EqualValues(t, MaxHolds-1, m.reentries.Get())
+	name, limit := strconv.Quote(jthread.Current().Name()), strconv.Itoa(mon.MaxHolds)
+	testkit.Misuse(t, monitor.ErrIllegalMonitorState, m.Lock, name, limit)
+	testkit.Misuse(t, monitor.ErrIllegalMonitorState, func() { m.TryLock() }, name, limit)
+	assert.Equal(t, mon.MaxHolds, impl.Holds())
 
-	_, err := m.Wait("Wait", thread.After(0))
+	_, err := m.WaitTimeout(0)
 	require.NoError(t, err)
-	assert.EqualValues(t, MaxHolds-1, m.reentries.Get(), "Wait restores every hold")
+	assert.Equal(t, mon.MaxHolds, impl.Holds(), "Wait restores every hold")
 
 	m.Unlock()
 	assert.True(t, m.TryLock(), "there is room for one more")
-	assert.EqualValues(t, MaxHolds-1, m.reentries.Get())
+	assert.Equal(t, mon.MaxHolds, impl.Holds())
 }
