@@ -21,6 +21,7 @@ func besideParked(m *measure.Meter, n, rounds int, list func() int) {
 	dismiss(m, all, locksupport.Unpark)
 }
 
+//go:noinline
 func takeDump(n int) run {
 	return func(m *measure.Meter, rounds int) {
 		besideParked(m, n, rounds, func() int { return len(dump.Take().Threads) })
@@ -28,6 +29,8 @@ func takeDump(n int) run {
 }
 
 // allStacks is given its buffer, and never has to guess its size twice.
+//
+//go:noinline
 func allStacks(n int) run {
 	return func(m *measure.Meter, rounds int) {
 		buf := bytes.Repeat([]byte{' '}, (n+100)*2048)

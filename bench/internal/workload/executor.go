@@ -22,6 +22,8 @@ func executors() []Workload {
 }
 
 // submitGet has each submitter submit a batch of tasks and then get their results.
+//
+//go:noinline
 func submitGet(submitters, workers, batch int) run {
 	return func(m *measure.Meter, rounds int) {
 		pool := concurrent.NewFixedThreadPool(workers)
@@ -46,6 +48,7 @@ func submitGet(submitters, workers, batch int) run {
 	}
 }
 
+//go:noinline
 func groupGoWait(workers, batch int) run {
 	return func(m *measure.Meter, rounds int) {
 		var g errgroup.Group
@@ -70,6 +73,8 @@ func groupGoWait(workers, batch int) run {
 
 // sharedGroup has n submitters share a group. Wait would wait for them all, so
 // each takes its results from a channel of its own.
+//
+//go:noinline
 func sharedGroup(n int) run {
 	return func(m *measure.Meter, rounds int) {
 		var g errgroup.Group

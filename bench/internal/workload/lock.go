@@ -15,6 +15,7 @@ type guarded[L any] struct {
 	_     [128]byte
 }
 
+//go:noinline
 func monitorCounter(c crew, n int) run {
 	return func(m *measure.Meter, rounds int) {
 		g := new(guarded[monitor.Monitor])
@@ -29,6 +30,7 @@ func monitorCounter(c crew, n int) run {
 	}
 }
 
+//go:noinline
 func mutexCounter(n int) run {
 	return func(m *measure.Meter, rounds int) {
 		g := new(guarded[sync.Mutex])
@@ -43,6 +45,7 @@ func mutexCounter(n int) run {
 	}
 }
 
+//go:noinline
 func reenter(c crew) run {
 	return func(m *measure.Meter, rounds int) {
 		g := new(guarded[monitor.Monitor])
@@ -73,6 +76,7 @@ func churn(x uint64, steps int) uint64 {
 	return x
 }
 
+//go:noinline
 func monitorWork(c crew, n int) run {
 	return func(m *measure.Meter, rounds int) {
 		g := new(guarded[monitor.Monitor])
@@ -90,6 +94,7 @@ func monitorWork(c crew, n int) run {
 	}
 }
 
+//go:noinline
 func mutexWork(n int) run {
 	return func(m *measure.Meter, rounds int) {
 		g := new(guarded[sync.Mutex])

@@ -41,6 +41,7 @@ func (r *rally) play(m *measure.Meter, c crew, rounds int, setup, await, wake fu
 func (r *rally) enrol(me int)     { r.players[me] = jthread.Current() }
 func (r *rally) unpark(other int) { locksupport.Unpark(r.players[other]) }
 
+//go:noinline
 func parkRally(c crew) run {
 	return func(m *measure.Meter, rounds int) {
 		r := new(rally)
@@ -48,6 +49,7 @@ func parkRally(c crew) run {
 	}
 }
 
+//go:noinline
 func parkNanosRally(c crew) run {
 	return func(m *measure.Meter, rounds int) {
 		r := new(rally)
@@ -55,6 +57,7 @@ func parkNanosRally(c crew) run {
 	}
 }
 
+//go:noinline
 func interruptRally(c crew) run {
 	return func(m *measure.Meter, rounds int) {
 		r := new(rally)
@@ -93,6 +96,8 @@ func selectRally(m *measure.Meter, rounds int) {
 }
 
 // selfUnpark and selfSend check themselves by ending: a lost permit would block.
+//
+//go:noinline
 func selfUnpark(c crew) run {
 	return func(m *measure.Meter, rounds int) {
 		c.time(m, 1, func(int) {

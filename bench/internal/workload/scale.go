@@ -54,6 +54,8 @@ func dismiss(m *measure.Meter, all []*jthread.Thread, wake func(*jthread.Thread)
 }
 
 // notifyAmong wakes the longest of n waiters, which answers and waits again.
+//
+//go:noinline
 func notifyAmong(n int) run {
 	return func(m *measure.Meter, rounds int) {
 		var mon monitor.Monitor
@@ -85,6 +87,8 @@ func notifyAmong(n int) run {
 }
 
 // timeOutAmong joins n timed waiters, and at once times out.
+//
+//go:noinline
 func timeOutAmong(n int) run {
 	return func(m *measure.Meter, rounds int) {
 		var mon monitor.Monitor
@@ -112,6 +116,8 @@ func timeOutAmong(n int) run {
 func park() { locksupport.Park(nil) }
 
 // liveThreads has n threads parked at once, and then unparks and joins them.
+//
+//go:noinline
 func liveThreads(n int) run {
 	return func(m *measure.Meter, rounds int) {
 		threads.time(m, 1, func(int) {

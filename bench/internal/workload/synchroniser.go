@@ -36,6 +36,7 @@ func synchronisers(n int, load string) []Workload {
 	return workloads
 }
 
+//go:noinline
 func reentrantCounter(n int) run {
 	return func(m *measure.Meter, rounds int) {
 		g := new(guarded[locks.ReentrantLock])
@@ -50,6 +51,7 @@ func reentrantCounter(n int) run {
 	}
 }
 
+//go:noinline
 func reentrantReaders(n int) run {
 	return func(m *measure.Meter, rounds int) {
 		g := &guarded[locks.ReentrantRWLock]{count: 1}
@@ -65,6 +67,7 @@ func reentrantReaders(n int) run {
 	}
 }
 
+//go:noinline
 func rwMutexReaders(n int) run {
 	return func(m *measure.Meter, rounds int) {
 		g := &guarded[sync.RWMutex]{count: 1}
@@ -82,6 +85,7 @@ func rwMutexReaders(n int) run {
 
 const permits = 2
 
+//go:noinline
 func acquireRelease(n int) run {
 	return func(m *measure.Meter, rounds int) {
 		s := concurrent.NewSemaphore(permits)
@@ -95,6 +99,7 @@ func acquireRelease(n int) run {
 	}
 }
 
+//go:noinline
 func weightedAcquireRelease(n int) run {
 	return func(m *measure.Meter, rounds int) {
 		s, ctx := semaphore.NewWeighted(permits), context.Background()
@@ -120,6 +125,7 @@ func (c crew) traffic(m *measure.Meter, n int, member func(sends, receives bool)
 	m.Expect("sum sent less sum received", int(total.Load()), 0)
 }
 
+//go:noinline
 func queueTraffic(n int) run {
 	return func(m *measure.Meter, rounds int) {
 		q := concurrent.NewBlockingQueue[int](capacity)
@@ -140,6 +146,7 @@ func queueTraffic(n int) run {
 	}
 }
 
+//go:noinline
 func channelTraffic(n int) run {
 	return func(m *measure.Meter, rounds int) {
 		ch := make(chan int, capacity)

@@ -15,6 +15,7 @@ func (c crew) alone(m *measure.Meter, rounds int, loop func() (right int)) {
 	c.time(m, 1, func(int) { m.Expect("right results", loop(), rounds) })
 }
 
+//go:noinline
 func startJoin(c crew) run {
 	return func(m *measure.Meter, rounds int) {
 		c.alone(m, rounds, func() (ran int) {
@@ -41,6 +42,7 @@ func goAndClose(m *measure.Meter, rounds int) {
 	})
 }
 
+//go:noinline
 func getState(c crew) run {
 	return func(m *measure.Meter, rounds int) {
 		c.alone(m, rounds, func() (right int) {
@@ -68,6 +70,7 @@ func atomicLoad(m *measure.Meter, rounds int) {
 	})
 }
 
+//go:noinline
 func current(c crew) run {
 	return func(m *measure.Meter, rounds int) {
 		c.alone(m, rounds, func() (right int) {
@@ -97,6 +100,7 @@ func contextValue(m *measure.Meter, rounds int) {
 	})
 }
 
+//go:noinline
 func localGet(c crew) run {
 	return func(m *measure.Meter, rounds int) {
 		var local jthread.Local[int]

@@ -7,6 +7,7 @@ import (
 	"github.com/jthreads/jthreads/monitor"
 )
 
+//go:noinline
 func monitorTurns(c crew) run {
 	return func(m *measure.Meter, rounds int) {
 		g := new(guarded[monitor.Monitor])
@@ -70,6 +71,7 @@ func (r *ring) verify(m *measure.Meter, rounds int) {
 	m.Expect("sum of items", r.sumOut, r.sumIn)
 }
 
+//go:noinline
 func monitorBuffer(c crew) run {
 	return func(m *measure.Meter, rounds int) {
 		var mon monitor.Monitor
@@ -150,6 +152,7 @@ func (b *barrier) time(m *measure.Meter, c crew, rounds int, await func()) {
 	m.Expect("generations", b.generation, warmUp+rounds)
 }
 
+//go:noinline
 func monitorBarrier(c crew) run {
 	return func(m *measure.Meter, rounds int) {
 		var mon monitor.Monitor
