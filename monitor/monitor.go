@@ -31,7 +31,13 @@ type Monitor struct{ impl mon.Monitor }
 // [github.com/jthreads/jthreads/jthread.Attach], which could never end.
 //
 // Java: entering a synchronized block.
-func (m *Monitor) Lock() { m.impl.Lock() }
+//
+//go:nosplit
+func (m *Monitor) Lock() {
+	if key := thread.FastKey(); !m.impl.LockFast(key) {
+		m.impl.LockSlow(key)
+	}
+}
 
 // TryLock takes one hold on m and reports true, unless another thread holds it.
 // It has the limit on holds that Lock has.
@@ -44,7 +50,13 @@ func (m *Monitor) TryLock() bool { return m.impl.TryLock() }
 // It panics with [ErrIllegalMonitorState] if the caller does not hold m.
 //
 // Java: leaving a synchronized block.
-func (m *Monitor) Unlock() { m.impl.Unlock() }
+//
+//go:nosplit
+func (m *Monitor) Unlock() {
+	if key := thread.FastKey(); !m.impl.Simple() || !m.impl.UnlockFast(key) {
+		m.impl.UnlockSlow(key)
+	}
+}
 
 // Synchronized runs body with a hold on m, which it gives up even if body
 // panics or calls [runtime.Goexit]. A nil body is an empty block.

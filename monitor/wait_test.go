@@ -275,7 +275,6 @@ func TestWaitWithNoTimeStillReleasesAndReenters(t *testing.T) {
 			m.Lock()
 			rival := settled(func() { m.Synchronized(func() { entered = true }) })
 			for tries := 0; !entered && tries < 1000; tries++ {
-				jthread.Yield() // Re-entry may barge, but not past a rival that gets to run.
 				notified, err := m.WaitTimeout(d)
 				require.Equal(t, outcome{}, outcome{notified: notified, err: err})
 			}

@@ -240,7 +240,6 @@ func (w *worker) wait(m *countedMonitor, c command) (string, error) {
 		if notified || err != nil || !rival || m.entries != entries {
 			return boolResult(notified, err)
 		}
-		jthread.Yield() // A rival that gets to run cannot be barged past for long.
 	}
 }
 

@@ -5,6 +5,7 @@ package explore_test
 import (
 	"testing"
 	"time"
+	"unsafe"
 
 	"github.com/stretchr/testify/require"
 
@@ -81,12 +82,15 @@ func TestLockIgnoresInterruptAndUnpark(t *testing.T) {
 	}})
 }
 
+// implOf returns the only field of m.
+func implOf(m *monitor.Monitor) *mon.Monitor { return (*mon.Monitor)(unsafe.Pointer(m)) }
+
 // Main barges back in after each release, and lets the starver lose before the
 // next. A latecomer arrives at any point of this.
 func TestAStarvingThreadIsHandedTheMonitor(t *testing.T) {
 	explore.Check(t, explore.Scenario{Outcomes: []string{"handed over", "won"}, Body: func(r *explore.Run) {
 		var (
-			m       mon.Monitor
+			m       monitor.Monitor
 			count   prim.Var[int]
 			starver *jthread.Thread
 		)
@@ -97,9 +101,9 @@ func TestAStarvingThreadIsHandedTheMonitor(t *testing.T) {
 			r.Thread("latecomer", func() { require.NoError(r, jthread.Sleep(time.Second)); enter() })
 			r.Settle()
 		})
-		key, last := (*thread.Thread)(starver).Key(), m.OwnerKey()
+		key, last := (*thread.Thread)(starver).Key(), implOf(&m).OwnerKey()
 		r.Invariant(func() {
-			owner := m.OwnerKey()
+			owner := implOf(&m).OwnerKey()
 			if owner == key && last == 0 {
 				r.Reach("won")
 			} else if owner == key && last != key {

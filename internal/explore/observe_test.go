@@ -9,21 +9,21 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jthreads/jthreads/internal/explore"
-	"github.com/jthreads/jthreads/internal/mon"
 	"github.com/jthreads/jthreads/internal/thread"
 	"github.com/jthreads/jthreads/jthread"
 	"github.com/jthreads/jthreads/locksupport"
+	"github.com/jthreads/jthreads/monitor"
 	"github.com/jthreads/jthreads/status"
 )
 
 // Each wait has its own word and blocker, so a mixture of two would show.
 func TestObserveSeesOneWholeWait(t *testing.T) {
 	explore.Check(t, explore.Scenario{Preemptions: 4, Outcomes: []string{"running", "parked", "waiting", "relocking"}, Body: func(r *explore.Run) {
-		var m mon.Monitor
+		var m monitor.Monitor
 		target := r.Thread("target", func() {
 			locksupport.Park("blocker")
 			m.Lock()
-			_, err := m.Wait("WaitTimeout", thread.After(time.Second))
+			_, err := m.WaitTimeout(time.Second)
 			require.NoError(r, err)
 			m.Unlock()
 		})
@@ -35,9 +35,9 @@ func TestObserveSeesOneWholeWait(t *testing.T) {
 			case status.WordParked:
 				want.Blocker, outcome = "blocker", "parked"
 			case status.WordInObjectWaitTimed:
-				want.Lock, want.InWaitSet, outcome = &m, true, "waiting"
+				want.Lock, want.InWaitSet, outcome = implOf(&m), true, "waiting"
 			case status.WordBlockedOnMonitorEnter:
-				want.Lock, want.Relocking, outcome = &m, true, "relocking"
+				want.Lock, want.Relocking, outcome = implOf(&m), true, "relocking"
 			}
 			if outcome != "running" {
 				want.Episode = got.Episode

@@ -21,7 +21,7 @@ type Monitor struct {
 	queue     queue
 }
 
-// The lock word is 0, or the owner's key above three flags. A flag is a note
+// The lock word is 0, or the owner's key under three flags. A flag is a note
 // to the owner that spoils its fast Unlock.
 //
 // Releasing the monitor wakes the first entrant, the successor, but leaves the
@@ -30,11 +30,9 @@ type Monitor struct {
 // it wins, and nobody else is woken meanwhile. If it loses maxLosses times, the
 // next release hands the monitor straight to it, so nobody starves.
 const (
-	arrived  = 1 << iota // arrivals may hold threads that the owner has not seen
-	asleep               // the successor lost, and must be woken again
-	starving             // and is to be handed the monitor
-
-	ownerShift = iota
+	arrived  = 1 << (thread.KeyBits + iota) // arrivals may hold threads that the owner has not seen
+	asleep                                  // the successor lost, and must be woken again
+	starving                                // and is to be handed the monitor
 
 	maxLosses = 3
 )
@@ -42,8 +40,8 @@ const (
 // MaxHolds is how often one thread can hold one monitor.
 const MaxHolds = math.MaxInt32
 
-func owner(word uint64) thread.Key  { return thread.Key(word >> ownerShift) }
-func ownedBy(key thread.Key) uint64 { return uint64(key) << ownerShift }
+func owner(word uint64) thread.Key  { return thread.Key(word % (1 << thread.KeyBits)) }
+func ownedBy(key thread.Key) uint64 { return uint64(key) }
 
 // OwnerKey implements thread.Lock.
 func (m *Monitor) OwnerKey() thread.Key { return owner(m.word.Load()) }
@@ -51,17 +49,11 @@ func (m *Monitor) OwnerKey() thread.Key { return owner(m.word.Load()) }
 // HoldsLock reports whether the caller owns m.
 func (m *Monitor) HoldsLock() bool { return m.OwnerKey() == thread.CurrentKey() }
 
-// Lock takes one hold, blocking while another thread owns m.
+// LockFast takes m if it is free, given the caller's FastKey.
 //
-// Beside an uncontended compare-and-swap every instruction shows, so Lock and
-// Unlock neither load the word first nor check the stack.
-//
-//go:nosplit
-func (m *Monitor) Lock() {
-	if key := thread.FastKey(); !key.Exact() || !m.seize(key) {
-		m.lockSlow(key)
-	}
-}
+// Beside an uncontended compare-and-swap every instruction shows. So the fast
+// paths do not load the word first, and are inlined in the public methods.
+func (m *Monitor) LockFast(key thread.Key) bool { return key.Exact() && m.seize(key) }
 
 // seize takes m if it is free, whoever is queued.
 func (m *Monitor) seize(key thread.Key) bool {
@@ -72,12 +64,16 @@ func (m *Monitor) seize(key thread.Key) bool {
 	return true
 }
 
-// lockSlow is Lock, given the caller's FastKey.
-func (m *Monitor) lockSlow(key thread.Key) {
+// LockSlow takes one hold, given the caller's FastKey, blocking if it must.
+func (m *Monitor) LockSlow(key thread.Key) {
 	key = key.Checked()
-	if w := m.word.Load(); owner(w) == key {
-		m.reenter()
-	} else if w != 0 || !m.seize(key) {
+	switch w := m.word.Load(); {
+	case owner(w) == key:
+		if m.reentries.Get() == MaxHolds-1 {
+			panicTooManyHolds()
+		}
+		m.reentries.Set(m.reentries.Get() + 1)
+	case w != 0 || !m.seize(key):
 		m.contend(key)
 	}
 }
@@ -85,35 +81,26 @@ func (m *Monitor) lockSlow(key thread.Key) {
 // TryLock takes one hold if it can without blocking.
 func (m *Monitor) TryLock() bool {
 	key := thread.CurrentKey()
-	if m.OwnerKey() == key {
-		m.reenter()
-		return true
+	if m.OwnerKey() != key {
+		return m.seize(key)
 	}
-	return m.seize(key)
+	m.LockSlow(thread.FastKey())
+	return true
 }
 
-func (m *Monitor) reenter() {
-	n := m.reentries.Get() + 1
-	if n == MaxHolds {
-		panicTooManyHolds()
-	}
-	m.reentries.Set(n)
+// Simple reports whether the owner has one hold and nobody to wake. Any other
+// caller gets a meaningless answer, and then fails in UnlockFast.
+func (m *Monitor) Simple() bool { return m.reentries.Get() == 0 && !m.queue.wakeDue.Get() }
+
+// UnlockFast releases a Simple monitor, given the caller's FastKey, unless
+// there is a flag. It is off under the race detector, which needs an edge before
+// the swap, and from the owner alone.
+func (m *Monitor) UnlockFast(key thread.Key) bool {
+	return !race.Enabled && key.Exact() && m.word.CompareAndSwap(ownedBy(key), 0)
 }
 
-// Unlock gives up one hold.
-//
-//go:nosplit
-func (m *Monitor) Unlock() {
-	// Only the owner can trust these two fields, and only the owner's swap
-	// succeeds. The detector needs the edge before the swap, and from no one else.
-	key := thread.FastKey()
-	if race.Enabled || !key.Exact() || m.reentries.Get() != 0 || m.queue.wakeDue.Get() ||
-		!m.word.CompareAndSwap(ownedBy(key), 0) {
-		m.unlockSlow(key)
-	}
-}
-
-func (m *Monitor) unlockSlow(key thread.Key) {
+// UnlockSlow gives up one hold, given the caller's FastKey.
+func (m *Monitor) UnlockSlow(key thread.Key) {
 	key = key.Checked()
 	m.checkOwner(key, "Unlock")
 	if n := m.reentries.Get(); n != 0 {
@@ -125,7 +112,7 @@ func (m *Monitor) unlockSlow(key thread.Key) {
 
 // checkOwner panics, naming the public call op, unless key owns m.
 func (m *Monitor) checkOwner(key thread.Key, op string) {
-	if m.word.Load()>>ownerShift != uint64(key) {
+	if m.word.Load()%(1<<thread.KeyBits) != uint64(key) {
 		panicNotOwner(op)
 	}
 }

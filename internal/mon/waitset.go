@@ -1,6 +1,9 @@
 package mon
 
-import "github.com/jthreads/jthreads/internal/thread"
+import (
+	"github.com/jthreads/jthreads/internal/prim"
+	"github.com/jthreads/jthreads/internal/thread"
+)
 
 // Wait releases m, waits to be notified, and takes m again. Misuse is blamed on
 // the public call op.
@@ -20,8 +23,8 @@ func (m *Monitor) Wait(op string, limit thread.Limit) (notified bool, err error)
 	if limit.None() {
 		t.AwaitWake() // Await, less one frame; see there.
 		notified = t.Signalled()
-	} else {
-		notified = t.Await(limit)
+	} else if notified = t.Await(limit); !notified && limit.Expired() {
+		prim.Yield() // or a loop of these would keep the successor from running
 	}
 	if notified {
 		m.compete(t) // Notify queued t, and a release has just woken it.

@@ -67,6 +67,7 @@ func (x *atomic[T]) did(effect Effect) {
 
 type integer[T uint32 | uint64] struct{ atomic[T] }
 
+func (x *integer[T]) Peek() T   { return x.Load() }
 func (x *integer[T]) Add(v T) T { return x.update("Add", func(old T) T { return old + v }) + v }
 func (x *integer[T]) And(v T) T { return x.update("And", func(old T) T { return old & v }) }
 func (x *integer[T]) Or(v T) T  { return x.update("Or", func(old T) T { return old | v }) }

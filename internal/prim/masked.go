@@ -56,6 +56,8 @@ func (x *Pointer[T]) CompareAndSwap(old, v *T) bool {
 	return x.v.CompareAndSwap(old, v)
 }
 
+func (x *Uint32) Peek() uint32 { return x.Load() }
+
 func (m *Mutex) Lock()     { defer hide()(); m.mu.Lock() }
 func (m *Mutex) Unlock()   { defer hide()(); m.mu.Unlock() }
 func (m *Mutex) LockBusy() { m.Lock() }

@@ -5,6 +5,7 @@ package prim
 import (
 	"sync"
 	"sync/atomic"
+	"unsafe"
 )
 
 // These are not aliases, because the compiler inlines a method only for callers
@@ -43,6 +44,12 @@ func (x *Pointer[T]) CompareAndSwap(old, v *T) bool { return x.v.CompareAndSwap(
 
 func (m *Mutex) Lock()   { m.mu.Lock() }
 func (m *Mutex) Unlock() { m.mu.Unlock() }
+
+// Peek is a Load that orders nothing, and so can be folded into a comparison. It
+// sees the caller's own writes, and may miss those of others.
+//
+//go:norace
+func (x *Uint32) Peek() uint32 { return *(*uint32)(unsafe.Pointer(&x.v)) }
 
 // LockBusy is Lock for a mutex that is often contended. It spins even when other
 // goroutines are runnable, which sync.Mutex does not.

@@ -30,7 +30,7 @@ func init() { countSpinRounds() }
 func countSpinRounds() {
 	var rounds uint32
 	if min(runtime.GOMAXPROCS(0), runtime.NumCPU()) > 1 {
-		rounds = 4
+		rounds = 3
 	}
 	if spinRounds.Load() != rounds {
 		spinRounds.Store(rounds)
@@ -41,7 +41,7 @@ func countSpinRounds() {
 // It reports false once the caller, counting rounds from 0, should block.
 func Spin(round int) bool {
 	if round < int(spinRounds.Load()) {
-		for range 2500 { // The compiler keeps an empty loop.
+		for range 4000 { // The compiler keeps an empty loop.
 		}
 		return true
 	}

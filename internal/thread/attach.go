@@ -13,7 +13,7 @@ func (t *Thread) Attach(onPanic func(*Thread, *PanicError)) {
 	live.add(t)
 	goroutines.replace(id, outer, t)
 
-	count := &indirect[id%indirectSlots]
+	count := &indirect[uint16(id)]
 	count.Add(1)
 	defer count.Add(^uint32(0))
 	if os := r.os.Get(); os != nil {

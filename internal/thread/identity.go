@@ -27,11 +27,9 @@ func (k Key) Goroutine() (goid.ID, bool) { return goid.ID(k), k&attachedKey == 0
 // Key returns t's key. Another thread may ask only once t.Goroutine is not 0.
 func (t *Thread) Key() Key { return t.key.Get() }
 
-// indirect counts the attached threads by goroutine id, modulo its length. A
+// indirect counts the attached threads by the low bits of goroutine id. A
 // goroutine whose count is 0 knows its key without a look in the table.
-var indirect [indirectSlots]prim.Uint32
-
-const indirectSlots = 4096
+var indirect [1 << 16]prim.Uint32
 
 func init() {
 	// Sending everyone the long way spares FastKey a check of its own.
@@ -47,11 +45,11 @@ func init() {
 func FastKey() Key { return Key(prim.FastID()) }
 
 // Exact reports whether k, a result of FastKey, is the caller's key.
-func (k Key) Exact() bool { return indirect[k%indirectSlots].Load() == 0 }
+func (k Key) Exact() bool { return indirect[uint16(k)].Peek() == 0 }
 
 // Checked returns the caller's key, given the result of FastKey.
 func (k Key) Checked() Key {
-	if indirect[k%indirectSlots].Load() == 0 {
+	if indirect[uint16(k)].Peek() == 0 {
 		return k
 	}
 	return slowKey()
