@@ -1,6 +1,7 @@
 # Only Go is needed, except where a target says otherwise.
 
-GOLANGCI_LINT := .tools/golangci-lint-v2.15.0/golangci-lint
+LINT_VERSION := 2.12.2
+GOLANGCI_LINT := .tools/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
 PLATFORMS := linux/arm64 linux/386 darwin/arm64 windows/amd64 js/wasm
 CONFORMANCE := internal/conformance/testdata
 JAVA := $(if $(JAVA_HOME),$(JAVA_HOME)/bin/)java
@@ -38,7 +39,7 @@ lint: $(GOLANGCI_LINT)
 	cd bench && ../$(GOLANGCI_LINT) run
 
 $(GOLANGCI_LINT):
-	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(patsubst .tools/golangci-lint-%,%,$(@D))
+	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 
 cross: # build for other systems, without cgo
 	$(foreach p,$(PLATFORMS),CGO_ENABLED=0 GOOS=$(subst /, GOARCH=,$(p)) go build ./... &&) true

@@ -3,7 +3,7 @@
 // The two sides of a job are written out separately, however alike they look:
 // behind an interface or a type parameter, sync.Mutex would lose its inlined
 // fast path and flatter us. For the same reason a function that returns a run is
-// go:noinline: the compiler inlines nothing into a closure that it has copied.
+// never inlined: the compiler inlines nothing into a closure that it has copied.
 package workload
 
 import (
