@@ -99,6 +99,21 @@ func TestLongestDelaysDoNotOverflow(t *testing.T) {
 	assert.Len(t, e.ShutdownNow(), 3)
 }
 
+func TestLongestDelaysEndInOrderWhenABubblesClockDoes(t *testing.T) {
+	withPool(t, 1, func(t *testing.T, e *concurrent.Executor) {
+		var order []time.Duration
+		for _, delay := range []time.Duration{math.MaxInt64, math.MaxInt64 - 1} {
+			accepted(concurrent.Schedule(e, delay, func() (int, error) {
+				order = append(order, delay)
+				return 0, nil
+			}))
+		}
+		require.NoError(t, e.Close())
+		assert.Equal(t, []time.Duration{math.MaxInt64 - 1, math.MaxInt64}, order)
+		assert.Equal(t, int64(math.MaxInt64), time.Now().UnixNano())
+	})
+}
+
 func TestPeriodicRunsKeepTheirRhythmAndNeverOverlap(t *testing.T) {
 	takes := []time.Duration{1, 35, 1, 1, 1, 1}
 	for i, want := range [][]time.Duration{

@@ -65,7 +65,13 @@ const (
 	never   instant = math.MaxInt64
 )
 
-var epoch = time.Now()
+var (
+	epoch = time.Now()
+
+	// endOfTime is where a bubble's clock stops, in 2262. Every timer has fired by
+	// then, so a worker that waited for a later instant would spin.
+	endOfTime = instant(time.Unix(0, math.MaxInt64).Sub(epoch))
+)
 
 func now() instant { return instant(time.Since(epoch)) }
 

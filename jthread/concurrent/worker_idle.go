@@ -80,7 +80,7 @@ func (t *task) remaining() time.Duration {
 	if !t.scheduled() {
 		return 0
 	}
-	return time.Duration(max(t.due.Get()-now(), 0))
+	return time.Duration(max(min(t.due.Get(), endOfTime)-now(), 0))
 }
 
 // summon wakes an idle worker if one has something to do: to run a task, to end,
