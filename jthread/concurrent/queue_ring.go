@@ -29,7 +29,8 @@ func (r *itemRing[T]) slot(i int) *prim.Var[T] {
 
 func (r *itemRing[T]) push(v T) {
 	n := r.len()
-	if n == len(r.slots.Get()) {
+	// Items of no size share one slot. Only they could be so many that 2*n overflows.
+	if n == len(r.slots.Get()) && (unsafe.Sizeof(v) > 0 || n == 0) {
 		r.resize(max(1, 2*n))
 	}
 	r.slot(n).Set(v)
