@@ -18,6 +18,9 @@ import (
 // upgrade: for a thread with only read holds, TryLock and TryLockTimeout report
 // false at once, and the other write forms panic where Java's would hang.
 //
+// Inside [jthread.Attach], read holds that the goroutine took before count as
+// another thread's, so Lock would wait for them forever.
+//
 // A thread can have [math.MaxInt32] holds of each kind; asking for more panics.
 //
 // Java: ReentrantReadWriteLock.
