@@ -151,7 +151,7 @@ func TestOtherWaitsNeitherUseNorGrantThePermit(t *testing.T) {
 	for name, wait := range map[string]func() error{ // Each takes a second.
 		"Sleep": func() error { return jthread.Sleep(time.Second) },
 		"Join":  func() error { return jthread.Go(second).Join() },
-		"Lock": func() error {
+		"Lock": func() error { //nolint:unparam // The table fixes the signature.
 			go m.Synchronized(second)
 			synctest.Wait()
 			m.Synchronized(nil)

@@ -33,7 +33,7 @@ func (db *database) dial() (conn, error) {
 }
 
 // Close implements io.Closer.
-func (c conn) Close() error { //nolint:unparam // The interface asks for the error.
+func (c conn) Close() error {
 	c.db.open.Add(-1)
 	return nil
 }

@@ -41,7 +41,7 @@ func countSpinRounds() {
 // It reports false once the caller, counting rounds from 0, should block.
 func Spin(round int) bool {
 	if round < int(spinRounds.Load()) {
-		for range 4000 { // The compiler keeps an empty loop.
+		for range 4000 { //nolint:revive // The delay is the point, and the compiler keeps it.
 		}
 		return true
 	}
