@@ -89,7 +89,10 @@ func (m *Monitor) TryLock() bool {
 }
 
 // Simple reports whether the owner has one hold and nobody to wake. Any other
-// caller gets a meaningless answer, and then fails in UnlockFast.
+// caller races with the owner for an answer that does not matter, since it goes
+// on to fail in UnlockFast.
+//
+//go:norace
 func (m *Monitor) Simple() bool { return m.reentries.Get() == 0 && !m.queue.wakeDue.Get() }
 
 // UnlockFast releases a Simple monitor, given the caller's FastKey, unless

@@ -171,6 +171,7 @@ func (l *lock) acquired() {
 // unlock gives up one write hold.
 //
 //go:nosplit
+//go:norace
 func (l *lock) unlock() {
 	// Only the owner can trust holds, and only the owner's swap succeeds. The
 	// detector needs the edge before the swap, and from no one else.
