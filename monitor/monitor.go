@@ -31,12 +31,8 @@ type Monitor struct{ impl mon.Monitor }
 // [github.com/jthreads/jthreads/jthread.Attach], which could never end.
 //
 // Java: entering a synchronized block.
-//
-//go:nosplit
 func (m *Monitor) Lock() {
-	if key := thread.FastKey(); !m.impl.LockFast(key) {
-		m.impl.LockSlow(key)
-	}
+	thread.Keyed(&m.impl, thread.FastKey, (*mon.Monitor).LockFast, (*mon.Monitor).LockSlow)
 }
 
 // TryLock takes one hold on m and reports true, unless another thread holds it.
@@ -50,12 +46,8 @@ func (m *Monitor) TryLock() bool { return m.impl.TryLock() }
 // It panics with [ErrIllegalMonitorState] if the caller does not hold m.
 //
 // Java: leaving a synchronized block.
-//
-//go:nosplit
 func (m *Monitor) Unlock() {
-	if key := thread.FastKey(); !m.impl.Simple() || !m.impl.UnlockFast(key) {
-		m.impl.UnlockSlow(key)
-	}
+	thread.Keyed(&m.impl, thread.FastKey, (*mon.Monitor).UnlockFast, (*mon.Monitor).UnlockSlow)
 }
 
 // Synchronized runs body with a hold on m, which it gives up even if body
@@ -86,10 +78,7 @@ func (m *Monitor) HoldsLock() bool { return m.impl.HoldsLock() }
 // It panics with [ErrIllegalMonitorState] if the caller does not hold m.
 //
 // Java: Object.wait().
-func (m *Monitor) Wait() error {
-	_, err := m.impl.Wait("Wait", thread.Limit{})
-	return err
-}
+func (m *Monitor) Wait() error { return m.impl.Wait() }
 
 // WaitTimeout is [Monitor.Wait] for at most d, plus the time to get m back. It
 // reports whether the caller was notified. If d is zero or less it only
@@ -97,7 +86,7 @@ func (m *Monitor) Wait() error {
 //
 // Java: Object.wait(long), except that wait(0) is [Monitor.Wait].
 func (m *Monitor) WaitTimeout(d time.Duration) (notified bool, err error) {
-	return m.impl.Wait("WaitTimeout", thread.After(d))
+	return m.impl.WaitWithin("WaitTimeout", thread.After(d))
 }
 
 // WaitContext is [Monitor.Wait], but also ends with ctx and returns its error.
@@ -105,7 +94,7 @@ func (m *Monitor) WaitTimeout(d time.Duration) (notified bool, err error) {
 //
 // Java: Object.wait(), with a second way to cancel it.
 func (m *Monitor) WaitContext(ctx context.Context) error {
-	_, err := m.impl.Wait("WaitContext", thread.Until(ctx, "WaitContext"))
+	_, err := m.impl.WaitWithin("WaitContext", thread.Until(ctx, "WaitContext"))
 	return err
 }
 
@@ -115,9 +104,13 @@ func (m *Monitor) WaitContext(ctx context.Context) error {
 // It panics with [ErrIllegalMonitorState] if the caller does not hold m.
 //
 // Java: Object.notify.
-func (m *Monitor) Notify() { m.impl.Notify() }
+func (m *Monitor) Notify() {
+	thread.Keyed(&m.impl, thread.FastKey, (*mon.Monitor).NotifyFast, (*mon.Monitor).Notify)
+}
 
 // NotifyAll is [Monitor.Notify] for every waiter.
 //
 // Java: Object.notifyAll.
-func (m *Monitor) NotifyAll() { m.impl.NotifyAll() }
+func (m *Monitor) NotifyAll() {
+	thread.Keyed(&m.impl, thread.FastKey, (*mon.Monitor).NotifyFast, (*mon.Monitor).NotifyAll)
+}

@@ -49,10 +49,8 @@ func (m *Monitor) OwnerKey() thread.Key { return owner(m.word.Load()) }
 // HoldsLock reports whether the caller owns m.
 func (m *Monitor) HoldsLock() bool { return m.OwnerKey() == thread.CurrentKey() }
 
-// LockFast takes m if it is free, given the caller's FastKey.
-//
-// Beside an uncontended compare-and-swap every instruction shows. So the fast
-// paths do not load the word first, and are inlined in the public methods.
+// LockFast takes m if it is free. Like the other halves of a thread.Keyed call,
+// it is given the caller's FastKey. Loading the word first would slow it by a tenth.
 func (m *Monitor) LockFast(key thread.Key) bool { return key.Exact() && m.seize(key) }
 
 // seize takes m if it is free, whoever is queued.
@@ -64,7 +62,7 @@ func (m *Monitor) seize(key thread.Key) bool {
 	return true
 }
 
-// LockSlow takes one hold, given the caller's FastKey, blocking if it must.
+// LockSlow takes one hold, blocking if it must.
 func (m *Monitor) LockSlow(key thread.Key) {
 	key = key.Checked()
 	switch w := m.word.Load(); {
@@ -88,21 +86,20 @@ func (m *Monitor) TryLock() bool {
 	return true
 }
 
-// Simple reports whether the owner has one hold and nobody to wake. Any other
-// caller races with the owner for an answer that does not matter, since it goes
-// on to fail in UnlockFast.
+// UnlockFast releases m if the caller has one hold and nobody to wake. It is off
+// under the race detector, which needs an edge before the swap, and from the
+// owner alone.
+//
+// A caller that is not the owner races with it for two fields, harmlessly, since
+// its swap then fails.
 //
 //go:norace
-func (m *Monitor) Simple() bool { return m.reentries.Get() == 0 && !m.queue.wakeDue.Get() }
-
-// UnlockFast releases a Simple monitor, given the caller's FastKey, unless
-// there is a flag. It is off under the race detector, which needs an edge before
-// the swap, and from the owner alone.
 func (m *Monitor) UnlockFast(key thread.Key) bool {
-	return !race.Enabled && key.Exact() && m.word.CompareAndSwap(ownedBy(key), 0)
+	return !race.Enabled && key.Exact() && m.reentries.Get() == 0 && !m.queue.wakeDue.Get() &&
+		m.word.CompareAndSwap(ownedBy(key), 0)
 }
 
-// UnlockSlow gives up one hold, given the caller's FastKey.
+// UnlockSlow gives up one hold.
 func (m *Monitor) UnlockSlow(key thread.Key) {
 	key = key.Checked()
 	m.checkOwner(key, "Unlock")

@@ -44,6 +44,19 @@ func init() {
 // case of CurrentKey, in parts small enough to be inlined in a fast path.
 func FastKey() Key { return Key(prim.FastID()) }
 
+// Keyed calls fast with x and the result of key, which is FastKey, and then slow
+// if that reports false.
+//
+// Beside an uncontended compare-and-swap a call is a third of the cost, so a
+// fast path must be inlined in the user's code. The compiler inlines no function
+// with two calls in it, unless they are calls of its parameters; those it counts
+// as cheap, and resolves and inlines in their turn.
+func Keyed[T any](x *T, key func() Key, fast func(*T, Key) bool, slow func(*T, Key)) {
+	if k := key(); !fast(x, k) {
+		slow(x, k)
+	}
+}
+
 // Exact reports whether k, a result of FastKey, is the caller's key.
 func (k Key) Exact() bool { return indirect[uint16(k)].Peek() == 0 }
 

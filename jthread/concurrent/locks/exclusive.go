@@ -10,10 +10,10 @@ import (
 )
 
 // retake takes l if it is free and its last owner was key, who is then still on
-// record. Beside an uncontended compare-and-swap every instruction shows, so the
-// fast paths neither load the word first nor check the stack.
+// record. Like unlockFast it is half of a thread.Keyed call, and does not load the
+// word first.
 func (l *lock) retake(key thread.Key) bool {
-	if !l.word.CompareAndSwap(uint64(leftBy(key)), uint64(ownedBy(key))) {
+	if !key.Exact() || !l.word.CompareAndSwap(uint64(leftBy(key)), uint64(ownedBy(key))) {
 		return false
 	}
 	l.acquired()
@@ -168,21 +168,18 @@ func (l *lock) acquired() {
 	l.read.Acquire()
 }
 
-// unlock gives up one write hold.
+// unlockFast releases l if the caller has one hold and nobody to wake. Only the
+// owner can trust holds, and only the owner's swap succeeds. The detector needs
+// an edge before the swap, and from no one else.
 //
-//go:nosplit
 //go:norace
-func (l *lock) unlock() {
-	// Only the owner can trust holds, and only the owner's swap succeeds. The
-	// detector needs the edge before the swap, and from no one else.
-	key := thread.FastKey()
-	if race.Enabled || !key.Exact() || !l.holds.Get().single() ||
-		!l.word.CompareAndSwap(uint64(ownedBy(key)), uint64(leftBy(key))) {
-		l.unlockSlow()
-	}
+func (l *lock) unlockFast(key thread.Key) bool {
+	return !race.Enabled && key.Exact() && l.holds.Get().single() &&
+		l.word.CompareAndSwap(uint64(ownedBy(key)), uint64(leftBy(key)))
 }
 
-func (l *lock) unlockSlow() {
+// unlockSlow gives up one write hold.
+func (l *lock) unlockSlow(thread.Key) {
 	if !l.ownedByCaller() {
 		panic(misuse("Unlock", notOwner))
 	}

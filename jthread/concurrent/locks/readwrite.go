@@ -29,13 +29,12 @@ type ReentrantRWLock struct{ impl lock }
 // Lock is [ReentrantLock.Lock] for the write lock.
 //
 // Java: WriteLock.lock.
-//
-//go:nosplit
 func (l *ReentrantRWLock) Lock() {
-	if key := thread.FastKey(); !key.Exact() || !l.impl.retake(key) {
-		l.impl.lockSlow(l)
-	}
+	thread.Keyed(l, thread.FastKey, (*ReentrantRWLock).lockFast, (*ReentrantRWLock).lockSlow)
 }
+
+func (l *ReentrantRWLock) lockFast(key thread.Key) bool { return l.impl.retake(key) }
+func (l *ReentrantRWLock) lockSlow(thread.Key)          { l.impl.lockSlow(l) }
 
 // LockInterruptibly is [ReentrantLock.LockInterruptibly] for the write lock.
 //
@@ -64,7 +63,9 @@ func (l *ReentrantRWLock) TryLockTimeout(d time.Duration) (bool, error) {
 // Unlock is [ReentrantLock.Unlock] for the write lock. Read holds are kept.
 //
 // Java: WriteLock.unlock.
-func (l *ReentrantRWLock) Unlock() { l.impl.unlock() }
+func (l *ReentrantRWLock) Unlock() {
+	thread.Keyed(&l.impl, thread.FastKey, (*lock).unlockFast, (*lock).unlockSlow)
+}
 
 // IsHeldByCurrentThread reports whether the caller holds the write lock.
 //

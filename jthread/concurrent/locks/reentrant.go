@@ -36,13 +36,12 @@ func NewFairLock() *ReentrantLock {
 // [jthread.Attach], which could never end.
 //
 // Java: Lock.lock.
-//
-//go:nosplit
 func (l *ReentrantLock) Lock() {
-	if key := thread.FastKey(); !key.Exact() || !l.impl.retake(key) {
-		l.impl.lockSlow(l)
-	}
+	thread.Keyed(l, thread.FastKey, (*ReentrantLock).lockFast, (*ReentrantLock).lockSlow)
 }
+
+func (l *ReentrantLock) lockFast(key thread.Key) bool { return l.impl.retake(key) }
+func (l *ReentrantLock) lockSlow(thread.Key)          { l.impl.lockSlow(l) }
 
 // LockInterruptibly is [ReentrantLock.Lock], but an interrupt ends it with
 // [jthread.ErrInterrupted] and no new hold.
@@ -76,7 +75,9 @@ func (l *ReentrantLock) TryLockTimeout(d time.Duration) (bool, error) {
 // caller does not own l.
 //
 // Java: Lock.unlock.
-func (l *ReentrantLock) Unlock() { l.impl.unlock() }
+func (l *ReentrantLock) Unlock() {
+	thread.Keyed(&l.impl, thread.FastKey, (*lock).unlockFast, (*lock).unlockSlow)
+}
 
 // IsHeldByCurrentThread reports whether the caller owns l.
 //
