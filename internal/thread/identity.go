@@ -72,11 +72,17 @@ func (k Key) Checked() Key {
 func CurrentKey() Key { return FastKey().Checked() }
 
 func slowKey() Key {
-	id := currentID()
-	if t := goroutines.find(id); t != nil {
-		return t.Key()
+	id := prim.FastID()
+	if !goid.FastWorks {
+		id = goid.Slow()
 	}
-	return Key(id)
+	t := probe(goroutines.shard(id).head(id), id) // as Current does, to save a call
+	if t == nil {
+		if t = goroutines.find(id); t == nil {
+			return Key(id)
+		}
+	}
+	return t.Key()
 }
 
 func currentID() goid.ID {

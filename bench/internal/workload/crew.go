@@ -13,6 +13,7 @@ type crew func(body func())
 var (
 	threads    crew = func(body func()) { jthread.Go(body) }
 	goroutines crew = func(body func()) { go body() }
+	attached   crew = func(body func()) { go jthread.Attach(body) }
 	adopted    crew = func(body func()) {
 		go func() {
 			jthread.Current()

@@ -59,7 +59,10 @@ func All() []Workload {
 		w.Name, w.HotSpot = "adopted-"+w.Name, GoOnly
 	}
 	return slices.Concat(
-		group("Threads", core(threads)),
+		group("Threads", append(core(threads), Workload{
+			Name: "attached-lock", Title: "Lock, Unlock, under Attach or Main",
+			Ours: ours(1, monitorCounter(attached, 1)), Baseline: side("sync.Mutex", 1, mutexCounter(1)),
+		})),
 		group("Adopted goroutines", fromAdopted),
 		group("java.util.concurrent", slices.Concat(synchronisers(1, "uncontended"), synchronisers(8, "8 threads"), executors())),
 		group("Scale", scale(10_000)),
