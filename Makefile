@@ -56,7 +56,7 @@ stress: # the stress, model and scale tests at full size, with a fresh seed
 	RAPID_SEED= go test ./internal/stress -long -cpu 1,2,8 -timeout 30m -race
 
 bench: # go test -bench output, for benchstat
-	go -C bench test -run '^$$' -bench . -benchmem $(FLAGS)
+	@go -C bench test -run '^$$' -bench . -benchmem $(FLAGS)
 
 bench-table: # ratios beside Go, and beside HotSpot if there is a JDK
 	go -C bench run . $(FLAGS)
