@@ -7,7 +7,7 @@ import (
 	"github.com/jthreads/jthreads/status"
 )
 
-// This file is the contract as a sequential program. It shares no code with the
+// This file is the documented behaviour as a sequential program. It shares no code with the
 // library, and program_test.go runs the two side by side.
 
 // An op is a call that a thread makes, or an event from outside.
@@ -265,7 +265,7 @@ func (m *model) wake(t *modelThread) {
 }
 
 // admit gives each free monitor to one of the threads that want it. The
-// contract leaves open which, so it takes the library's choice if it made one.
+// documentation leaves open which, so it takes the library's choice if it made one.
 func (m *model) admit(chosen func(thread int) bool) {
 	for _, anyone := range []bool{false, true} {
 		for i := range m.threads {
