@@ -2,12 +2,15 @@
 
 LINT_VERSION := 2.12.2
 GOLANGCI_LINT := .tools/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
-PLATFORMS := linux/arm64 linux/386 darwin/arm64 windows/amd64 js/wasm
+PLATFORMS := linux/arm64 darwin/arm64 windows/amd64 js/wasm
+LIBRARY := ./status ./jthread/... ./monitor ./locksupport ./internal/...
 CONFORMANCE := internal/conformance/testdata
 JAVA := $(if $(JAVA_HOME),$(JAVA_HOME)/bin/)java
 
 # Property tests take the same cases every time.
 export RAPID_SEED ?= 1
+# Otherwise every race-enabled test binary sleeps for a second before it exits.
+export GORACE ?= atexit_sleep_ms=0
 
 .PHONY: demo test test-builds test-arm64 lint cross explore mutants stress bench bench-table record jvm-check jdk25
 
@@ -22,27 +25,28 @@ test: # every test, without and with the race detector
 	go -C bench test ./...
 
 test-builds: # the quick tests on 32 bits, on slow goroutine ids, and with our own protocols race-checked
-	GOARCH=386 go test -short ./...
-	go test -short -tags jthreads_wronggoid ./...
-	go test -short -race -tags jthreads_unmasked ./...
+	GOARCH=386 go test -short -vet=off $(LIBRARY)
+	go test -short -vet=off -tags jthreads_wronggoid $(LIBRARY)
+	go test -short -vet=off -race -tags jthreads_unmasked $(LIBRARY)
 
 test-arm64: # needs qemu-user, or an arm64 machine
 	GOARCH=arm64 go test -short $(if $(filter arm64,$(shell go env GOHOSTARCH)),,-exec qemu-aarch64) ./...
 
-lint: $(GOLANGCI_LINT)
+lint: $(GOLANGCI_LINT) # the later passes are for the files that build tags hide from the first
 	go build ./...
 	go vet ./...
 	go -C bench vet ./...
 	$(GOLANGCI_LINT) run
-	GOFLAGS=-race $(GOLANGCI_LINT) run --build-tags jthreads_wronggoid
-	$(GOLANGCI_LINT) run --build-tags jthreads_explore ./internal/...
+	GOFLAGS=-race $(GOLANGCI_LINT) run --build-tags jthreads_wronggoid $(addprefix ./internal/,goid prim race stress)
+	$(GOLANGCI_LINT) run --build-tags jthreads_explore ./internal/prim ./internal/explore/...
 	cd bench && ../$(GOLANGCI_LINT) run
 
 $(GOLANGCI_LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 
-cross: # build for other systems, without cgo
-	$(foreach p,$(PLATFORMS),CGO_ENABLED=0 GOOS=$(subst /, GOARCH=,$(p)) go build ./... &&) true
+cross: # build for other systems, without cgo; unoptimised, which is a third quicker, where no test reuses the build
+	CGO_ENABLED=0 GOOS=linux GOARCH=386 go build ./...
+	$(foreach p,$(PLATFORMS),CGO_ENABLED=0 GOOS=$(subst /, GOARCH=,$(p)) go build -gcflags='all=-N -l -dwarf=false' ./... &&) true
 
 explore: # every interleaving of the real code, within bounds
 	go test -short -tags jthreads_explore ./internal/explore/mutants
