@@ -29,6 +29,19 @@ func idlePool(r *explore.Run, n int) *concurrent.Executor {
 	return e
 }
 
+// familiarPool is idlePool, but the caller's next task takes the shortcut.
+func familiarPool(r *explore.Run, n int) *concurrent.Executor {
+	e := idlePool(r, n)
+	r.Setup(func() { acquaint(r, e) })
+	return e
+}
+
+// acquaint makes an idle worker of e the caller's regular one.
+func acquaint(r *explore.Run, e *concurrent.Executor) {
+	require.NoError(r, e.Execute(func() {}))
+	r.Settle()
+}
+
 // closePool ends a scenario whose race is over.
 func closePool(r *explore.Run, e *concurrent.Executor) {
 	r.Setup(func() {
@@ -48,6 +61,7 @@ func submitTo[T any](r *explore.Run, e *concurrent.Executor, task func() T) *con
 func TestCancelRacesRunAndCompletion(t *testing.T) {
 	for name, pool := range map[string]func(*explore.Run) *concurrent.Executor{
 		"idle worker": func(r *explore.Run) *concurrent.Executor { return idlePool(r, 1) },
+		"shortcut":    func(r *explore.Run) *concurrent.Executor { return familiarPool(r, 1) },
 		"new worker":  func(*explore.Run) *concurrent.Executor { return concurrent.NewFixedThreadPool(1) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -77,11 +91,20 @@ func TestCancelRacesRunAndCompletion(t *testing.T) {
 // The outcome races whatever else can end a Get. The Get behind it is never
 // stranded, and an interrupt is reported or kept.
 func TestGetGivesUpOrGetsTheOutcome(t *testing.T) {
-	for _, rival := range []string{"timeout", "interrupt"} {
-		t.Run(rival, func(t *testing.T) {
+	for _, c := range []struct {
+		rival, way string
+		pool       func(*explore.Run, int) *concurrent.Executor
+	}{
+		{"timeout", "pool", idlePool},
+		{"interrupt", "pool", idlePool},
+		{"timeout", "shortcut", familiarPool},
+		{"interrupt", "shortcut", familiarPool},
+	} {
+		rival := c.rival
+		t.Run(rival+", by the "+c.way, func(t *testing.T) {
 			explore.Check(t, explore.Scenario{Preemptions: 4, Outcomes: []string{"outcome", rival}, Body: func(r *explore.Run) {
 				var (
-					e             = idlePool(r, 1)
+					e             = c.pool(r, 1)
 					open          prim.Uint32
 					first, second *jthread.Thread
 					v             int
@@ -131,9 +154,11 @@ func TestShutdownRacesExecute(t *testing.T) {
 	}{
 		{false, "new", []string{"refused", "run"}},
 		{false, "idle", []string{"refused", "run"}},
+		{false, "regular", []string{"refused", "run"}},
 		{false, "busy", []string{"refused", "run"}},
 		{true, "new", []string{"refused", "run"}},
 		{true, "idle", []string{"refused", "run"}},
+		{true, "regular", []string{"refused", "run"}},
 		{true, "busy", []string{"refused", "run", "returned"}},
 	} {
 		t.Run(fmt.Sprintf("now %v, %s worker", c.now, c.worker), func(t *testing.T) {
@@ -142,30 +167,33 @@ func TestShutdownRacesExecute(t *testing.T) {
 				if c.worker != "new" {
 					e = idlePool(r, 1)
 				}
-				if c.worker == "busy" {
+				switch c.worker {
+				case "regular":
+					r.Setup(func() { acquaint(r, e) })
+				case "busy":
 					require.NoError(r, e.Execute(func() {}))
 				}
 				var (
 					worker   prim.Pointer[jthread.Thread]
-					err      error
 					returned []func()
+					ran      bool
 				)
-				r.Go("submitter", func() {
-					err = e.Execute(func() {
-						worker.Store(jthread.Current())
-						if c.now { // A lost interrupt is a deadlock.
-							require.Equal(r, jthread.ErrInterrupted, jthread.Sleep(explore.Forever))
-						}
-					})
+				r.Go("closer", func() {
+					if c.now {
+						returned = e.ShutdownNow()
+					}
+					require.NoError(r, e.Close())
+					ran = worker.Load() != nil
+					require.True(r, !ran || worker.Load().GetState() == status.Terminated)
 				})
-				if c.now {
-					returned = e.ShutdownNow()
-				}
-				require.NoError(r, e.Close())
-				ran := worker.Load() != nil
-				require.True(r, !ran || worker.Load().GetState() == status.Terminated)
+				err := e.Execute(func() {
+					worker.Store(jthread.Current())
+					if c.now { // A lost interrupt is a deadlock.
+						require.Equal(r, jthread.ErrInterrupted, jthread.Sleep(explore.Forever))
+					}
+				})
 
-				r.Setup(r.Wait)
+				r.Wait()
 				require.Equal(r, ran, worker.Load() != nil, "the task ran after termination")
 				var fates []string
 				for i, met := range []bool{err != nil, ran, len(returned) > 0} {
@@ -200,6 +228,44 @@ func TestIdleWorkersRaceNewTasks(t *testing.T) {
 				require.NoError(r, e.Execute(meet))
 				r.Await(both)
 				closePool(r, e)
+			}})
+		})
+	}
+}
+
+// A task that must queue races a worker's return from one that took the shortcut.
+// It is not stranded, and the task after it does not pass it.
+func TestShortcutStrandsAndPassesNoTask(t *testing.T) {
+	explore.Check(t, explore.Scenario{Preemptions: 4, Body: func(r *explore.Run) {
+		e := familiarPool(r, 1)
+		var runs prim.Uint32
+		for turn := range uint32(3) {
+			require.NoError(r, e.Execute(func() { require.Equal(r, turn+1, runs.Add(1)) }))
+		}
+		r.Await(func() bool { return runs.Load() == 3 })
+		closePool(r, e)
+	}})
+}
+
+// The shortcut and the pool race for the one sleeper, and each task runs once.
+func TestShortcutRacesThePoolForAWorker(t *testing.T) {
+	for _, kind := range []string{"immediate", "scheduled"} {
+		t.Run(kind, func(t *testing.T) {
+			explore.Check(t, explore.Scenario{Preemptions: 3, Body: func(r *explore.Run) {
+				e := familiarPool(r, 1)
+				var runs prim.Uint32
+				r.Go("stranger", func() {
+					if kind == "immediate" {
+						require.NoError(r, e.Execute(func() { runs.Add(1) }))
+					} else {
+						_, err := concurrent.Schedule(e, time.Second, func() (uint32, error) { return runs.Add(1), nil })
+						require.NoError(r, err)
+					}
+				})
+				require.NoError(r, e.Execute(func() { runs.Add(1) }))
+				r.Await(func() bool { return runs.Load() == 2 })
+				closePool(r, e)
+				require.EqualValues(r, 2, runs.Load())
 			}})
 		})
 	}

@@ -33,9 +33,11 @@ type Executor struct {
 	config   thread.Config // for every worker; the name lacks its number
 	capacity int           // how many immediate tasks may be unfinished
 
-	// mu guards the rest, and the pool's workers, tasks and futures. It is
-	// released with unlock, which wakes whoever the change concerns.
-	mu        waitq.Mutex
+	shortcut shortcut
+
+	// Its mutex guards the rest too. It is released with unlock, which wakes
+	// whoever the change concerns.
+	guard
 	phase     prim.Var[poolPhase]
 	queue     taskQueue
 	lastSeq   prim.Var[uint64]
@@ -47,7 +49,6 @@ type Executor struct {
 	vacancies  prim.Uint64 // workers yet to be started; never rises
 	idle       idleWorkers
 	awaiting   waitq.Queue[struct{}] // for termination
-	spares     spareQueues
 }
 
 // A poolPhase is how far a pool's shutdown has come. It only advances.
@@ -86,6 +87,7 @@ func newExecutor(op string, n, backlog int, opts []jthread.Option) *Executor {
 		panic(thread.Misuse(thread.ErrIllegalArgument, "%s: backlog is %d, and must not be negative", op, backlog))
 	}
 	e := &Executor{capacity: n + min(backlog, math.MaxInt-n)}
+	e.pool.Set(e)
 	e.vacancies.Store(uint64(n))
 
 	c := &e.config
@@ -129,6 +131,11 @@ func (e *Executor) checkTask(op string, isNil bool) {
 
 // accept takes t on, to run after delay if it is scheduled, or says why not.
 func (e *Executor) accept(t *task, delay time.Duration) error {
+	if e.shortcut.take(t) {
+		return nil
+	}
+	t.guard.Set(&e.guard)
+
 	// Making a thread runs the user's code for inheritable locals, so it comes
 	// first: the mutex is not held, and a panic leaves the pool as it was.
 	var recruit *worker
@@ -177,14 +184,10 @@ func (e *Executor) admit(t *task, delay time.Duration) error {
 }
 
 // retire forgets t, which is neither queued nor with a worker, and never runs
-// again. Its future, if that is still pending, ends as given.
+// again.
 func (e *Executor) retire(t *task, end outcome) {
 	e.count(t, -1)
-	job := t.job.Get()
-	job.drop()
-	if f := job.future(); f != nil && !f.settled() {
-		f.settle(end)
-	}
+	t.end(end)
 }
 
 func (e *Executor) count(t *task, delta int) {
@@ -197,6 +200,7 @@ func (e *Executor) count(t *task, delta int) {
 
 // unlock releases e.mu after a change, and wakes those who must act on it.
 func (e *Executor) unlock() {
+	e.reviewShortcut()
 	e.summon()
 	if e.awaiting.Len() > 0 && e.terminated() {
 		e.awaiting.GrantAll(&e.mu, struct{}{})

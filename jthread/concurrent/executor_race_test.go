@@ -50,8 +50,11 @@ func TestPoolOrdersSubmissionRunAndResult(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for range 20 {
+			for round := range 20 {
 				e, workers := warmPool(t, 1)
+				if round%2 == 0 { // The next task then takes the shortcut.
+					awaitIdle(t, evaluate(t, e, jthread.Current))
+				}
 				shared := 1
 				await(e, workers[0], accepted(concurrent.Submit(e, func() (int, error) { shared++; return 0, nil })))
 				require.Equal(t, 2, shared)
@@ -129,6 +132,14 @@ func TestPoolHidesNoRace(t *testing.T) {
 			awaitIdle(t, workers[0])
 			accepted(concurrent.Submit(e, answer))
 			_, _ = e.AwaitTermination(0)
+			shared++
+		},
+		"a later submission by the shortcut": func(t *testing.T) {
+			e, workers := warmPool(t, 1)
+			for _, task := range []func() (int, error){answer, write, answer} {
+				accepted(concurrent.Submit(e, task))
+				awaitIdle(t, workers[0])
+			}
 			shared++
 		},
 		"a timeout and Cancel": func(t *testing.T) {

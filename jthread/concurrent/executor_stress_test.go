@@ -40,15 +40,16 @@ func (j *stressJob) run() (int, error) {
 	return j.ending, nil
 }
 
-// offer gives j to e in a random way, and may wait for it or cancel it.
-func (j *stressJob) offer(e *concurrent.Executor, random *rand.Rand) {
+// offer gives j to e in a random way, and may wait for it or cancel it. A
+// scheduled task closes the shortcut, so some rounds have none.
+func (j *stressJob) offer(e *concurrent.Executor, random *rand.Rand, schedule bool) {
 	j.ending = random.IntN(30)
 	delay := time.Duration(random.IntN(200)) * time.Microsecond
 	var err error
 	switch how := random.IntN(20); {
-	case how == 0:
+	case how == 0 && schedule:
 		j.periodic, err = periodicSchedulers[j.ending%2](e, 0, delay+time.Millisecond, func() error { _, err := j.run(); return err })
-	case how < 4:
+	case how < 4 && schedule:
 		j.future, err = concurrent.Schedule(e, delay, j.run)
 	case how < 13:
 		j.future, err = concurrent.Submit(e, j.run)
@@ -59,7 +60,7 @@ func (j *stressJob) offer(e *concurrent.Executor, random *rand.Rand) {
 		runtime.Gosched()
 	}
 	if then := random.IntN(6); j.future != nil {
-		if then < 2 {
+		if then < 2 || !schedule && then < 5 {
 			_, _, _ = j.future.GetTimeout(delay / 8)
 		}
 		j.cancel = then%3 == 0 && j.future.Cancel(j.ending%2 == 0)
@@ -93,7 +94,7 @@ func (j *stressJob) check(t *testing.T, stopped bool) {
 func TestStressedPoolLosesNothing(t *testing.T) {
 	const submitters, each = 4, 150
 	quiet := jthread.WithUncaughtHandler(func(*jthread.Thread, error) {})
-	for seed := range uint64(40) {
+	for seed := range uint64(70) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, submitters))
 			e := concurrent.NewBoundedThreadPool(1+random.IntN(4), []int{0, 8, concurrent.Unbounded}[seed%3], quiet)
@@ -106,7 +107,7 @@ func TestStressedPoolLosesNothing(t *testing.T) {
 				threads = append(threads, jthread.Go(func() {
 					random := rand.New(rand.NewPCG(seed, uint64(s)))
 					for i := range each {
-						jobs[s][i].offer(e, random)
+						jobs[s][i].offer(e, random, seed < 40)
 						if s == 0 && i == stopAt && stopNow {
 							returned = e.ShutdownNow()
 						} else if s == 0 && i == stopAt {

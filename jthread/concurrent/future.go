@@ -22,10 +22,9 @@ type Future[T any] struct {
 // A future is the part of a Future that does not depend on its type.
 type future struct {
 	task    task
-	pool    prim.Var[*Executor]
 	failure *ExecutionError // written by a run, and read by others only once it is completed
 
-	// The pool's mutex guards changes to the rest.
+	// The task's guard orders changes to the rest.
 	state   prim.Uint32 // an outcome
 	waiters queueSlot
 	done    prim.Var[chan struct{}] // made on demand, and only while pending
@@ -60,7 +59,6 @@ func newFuture[T any](task func() (T, error)) *Future[T] {
 
 // offer returns f if e accepts its task.
 func (f *Future[T]) offer(e *Executor, when timing, delay time.Duration) (*Future[T], error) {
-	f.impl.pool.Set(e)
 	f.impl.task.timing.Set(when)
 	if err := e.accept(&f.impl.task, delay); err != nil {
 		return nil, err
@@ -106,7 +104,7 @@ func (f *Future[T]) get(limit thread.Limit) (v T, done bool, err error) {
 	}
 	if q != nil { // The wait is here because each frame above it is slow to return through.
 		terms := waitq.Terms{Blocker: f, Limit: limit, Leave: true}
-		if _, granted := q.Wait(&p.executor().mu, terms, struct{}{}); !granted && !p.abandonWait() {
+		if _, granted := q.Wait(&p.guard().mu, terms, struct{}{}); !granted && !p.abandonWait() {
 			return v, false, waitq.Cause(limit)
 		}
 	}
@@ -136,13 +134,13 @@ func (f *Future[T]) Done() <-chan struct{} { return f.impl.doneChannel() }
 func (f *future) outcome() outcome { return outcome(f.state.Load()) }
 func (f *future) settled() bool    { return f.outcome() != pending }
 
-// executor returns f's pool.
-func (f *future) executor() *Executor {
-	e := f.pool.Get()
-	if e == nil {
+// guard returns the guard of f's task.
+func (f *future) guard() *guard {
+	g := f.task.guard.Get()
+	if g == nil {
 		panic(thread.Misuse(thread.ErrIllegalArgument, "the Future was not made by Submit or a Schedule function"))
 	}
-	return e
+	return g
 }
 
 // settle gives f, which is pending, its outcome.
@@ -150,9 +148,9 @@ func (f *future) settle(end outcome) {
 	f.task.edge.Release()
 	f.state.Store(uint32(end))
 	if q := f.waiters.Get(); q != nil {
-		e := f.pool.Get()
-		q.GrantAll(&e.mu, struct{}{})
-		e.spares.reclaim(&f.waiters)
+		g := f.task.guard.Get()
+		q.GrantAll(&g.mu, struct{}{})
+		g.spares.reclaim(&f.waiters)
 	}
 	if done := f.done.Get(); done != nil {
 		f.task.edge.Acquire() // so that the channel passes on the earlier runs
@@ -160,7 +158,7 @@ func (f *future) settle(end outcome) {
 	}
 }
 
-// beginWait returns the queue to wait in, with the pool's mutex locked. It
+// beginWait returns the queue to wait in, with f's guard locked. It
 // returns nil, unlocked, if f is settled or the wait fails on entry.
 func (f *future) beginWait(limit thread.Limit) (*waitq.Queue[struct{}], error) {
 	if !f.settled() {
@@ -170,45 +168,50 @@ func (f *future) beginWait(limit thread.Limit) (*waitq.Queue[struct{}], error) {
 	} else if f.done.Get() == nil {
 		return nil, nil // With a channel, taking the mutex waits for its close.
 	}
-	e := f.executor()
-	e.mu.Lock()
+	g := f.guard()
+	g.mu.Lock()
 	if f.settled() {
-		e.mu.Unlock()
+		g.mu.Unlock()
 		return nil, nil
 	}
-	return e.spares.lend(&f.waiters), nil
+	return g.spares.lend(&f.waiters), nil
 }
 
 // abandonWait unlocks the mutex after a wait that was not granted, and reports
 // whether f is settled all the same. The outcome wins over any other cause.
 func (f *future) abandonWait() bool {
-	e := f.executor()
-	defer e.mu.Unlock()
-	e.spares.reclaim(&f.waiters)
+	g := f.guard()
+	defer g.mu.Unlock()
+	g.spares.reclaim(&f.waiters)
 	return f.settled()
 }
 
 func (f *future) cancel(interrupt bool) bool {
-	e, t := f.executor(), &f.task
-	e.mu.Lock()
+	g, t := f.guard(), &f.task
+	g.mu.Lock()
 	if f.settled() {
-		e.mu.Unlock()
+		g.mu.Unlock()
 		return false
 	}
-	if w := t.worker.Get(); w == nil {
+	w := t.worker.Get()
+	if w == nil {
+		e := g.pool.Get()
 		e.withdraw(t)
-	} else if f.settle(cancelled); interrupt {
-		w.held.Set(true)
-		defer e.interruptHeld(w)
+		e.unlock()
+		return true
 	}
-	e.unlock()
+	if f.settle(cancelled); interrupt {
+		w.held.Set(true)
+		defer w.interruptHeld(g)
+	}
+	g.mu.Unlock()
 	return true
 }
 
 func (f *future) doneChannel() <-chan struct{} {
-	e := f.executor()
-	e.mu.Lock()
-	defer e.mu.Unlock()
+	g := f.guard()
+	g.mu.Lock()
+	defer g.mu.Unlock()
 	if f.done.Get() == nil {
 		if f.settled() {
 			f.task.edge.Acquire()

@@ -8,7 +8,7 @@ import (
 // A queueSlot holds a future's queue of waiters, while it has any.
 type queueSlot = prim.Var[*waitq.Queue[struct{}]]
 
-// spareQueues are the empty queues that a pool lends to its futures, so that a
+// spareQueues are the empty queues that a guard lends to its futures, so that a
 // future is small and waiting for one allocates nothing.
 type spareQueues struct {
 	stack [32]queueSlot

@@ -10,10 +10,11 @@ import (
 )
 
 // A task is a piece of work that a pool has accepted. Until it is retired it is
-// either in the pool's queue or with one worker. The pool's mutex guards it.
+// either in the pool's queue or with one worker.
 type task struct {
 	edge race.Edge // from its submission and each run, to the next run and the outcome
 
+	guard  prim.Var[*guard] // fixed once it is accepted
 	job    prim.Var[job]
 	worker prim.Var[*worker]       // nil unless it is with one
 	period prim.Var[time.Duration] // if its timing repeats
@@ -45,6 +46,15 @@ func (t *task) before(u *task) bool {
 		return t.due.Get() < u.due.Get()
 	}
 	return t.seq.Get() < u.seq.Get()
+}
+
+// end lets go of t's function. Its future, if that is still pending, ends as given.
+func (t *task) end(as outcome) {
+	job := t.job.Get()
+	job.drop()
+	if f := job.future(); f != nil && !f.settled() {
+		f.settle(as)
+	}
 }
 
 // advance makes a periodic task that has just run due again.

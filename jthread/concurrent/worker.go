@@ -9,12 +9,16 @@ import (
 	"github.com/jthreads/jthreads/internal/waitq"
 )
 
-// A worker is one thread of a pool, whose mutex guards it.
+// A worker is one thread of a pool.
 type worker struct {
-	pool   *Executor // for its maker and its own thread
-	node   list.Node[worker]
+	guard
+	duty   prim.Var[duty]
 	thread prim.Var[*thread.Thread]
-	task   prim.Var[*task] // nil while it is idle
+
+	node, sleepNode list.Node[worker] // under the pool's mutex
+
+	// The rest is under its task's guard.
+	task prim.Var[*task] // nil while it is idle
 
 	// Cancel interrupts outside the mutex, since that runs the user's code. It
 	// holds the worker meanwhile, so that the interrupt reaches no later task.
@@ -24,8 +28,10 @@ type worker struct {
 
 // newWorker returns a worker that is not yet part of e, and may be discarded.
 func (e *Executor) newWorker() *worker {
-	w := &worker{pool: e}
+	w := new(worker)
+	w.pool.Set(e)
 	w.node.Init(w)
+	w.sleepNode.Init(w)
 	config := e.config
 	config.AfterEnd = w.ended
 	w.thread.Set(thread.New(w.work, &config))
@@ -34,7 +40,7 @@ func (e *Executor) newWorker() *worker {
 
 // unlockAndStart adds w to its pool, whose mutex the caller holds.
 func (w *worker) unlockAndStart() {
-	e := w.pool
+	e := w.pool.Get()
 	number := e.lastWorker.Get() + 1
 	e.lastWorker.Set(number)
 	e.workers.Push(&w.node)
@@ -69,7 +75,7 @@ func (w *worker) work() {
 // their state before they interrupt, so the first's interrupt is never cleared,
 // and the second's only for a task that will not run.
 func (w *worker) clearInterrupt() {
-	if self, e := w.thread.Get(), w.pool; self.IsInterrupted() {
+	if self, e := w.thread.Get(), w.pool.Get(); self.IsInterrupted() {
 		e.mu.Lock()
 		if e.phase.Get() != stopping {
 			self.TakeInterrupt()
@@ -90,15 +96,17 @@ func (w *worker) unassign() *task {
 	return t
 }
 
-// finish deals with the end of a run. The outcome and the free slot appear in
-// one step, so a bounded pool has room for whoever has seen the outcome.
+// finish deals with the end of a run, under its guard. The outcome and the free
+// slot appear in one step, so a bounded pool has room for whoever has seen the outcome.
 func (w *worker) finish() {
-	e := w.pool
+	e := w.pool.Get()
 	if w.held.Get() {
-		w.released.Wait(&e.mu, waitq.Terms{Blocker: e, Kind: thread.Queued.Uninterruptible()}, struct{}{})
+		w.released.Wait(&w.task.Get().guard.Get().mu, waitq.Terms{Blocker: e, Kind: thread.Queued.Uninterruptible()}, struct{}{})
 	}
 	t := w.unassign()
 	switch f := t.job.Get().future(); {
+	case t.guard.Get() == &w.guard:
+		t.end(completed)
 	case !t.periodic() || f.failure != nil || f.settled():
 		e.retire(t, completed)
 	case e.phase.Get() != accepting:
@@ -110,23 +118,24 @@ func (w *worker) finish() {
 	}
 }
 
-// interruptHeld interrupts w, which the caller has held, and lets it go.
-func (e *Executor) interruptHeld(w *worker) {
+// interruptHeld interrupts w, which the caller has held under g, and lets it go.
+func (w *worker) interruptHeld(g *guard) {
 	defer func() {
-		e.mu.Lock()
+		g.mu.Lock()
 		w.held.Set(false)
-		w.released.GrantAll(&e.mu, struct{}{})
-		e.mu.Unlock()
+		w.released.GrantAll(&g.mu, struct{}{})
+		g.mu.Unlock()
 	}()
 	w.thread.Get().Interrupt()
 }
 
 // abandon finishes the task that is ending w's thread, and replaces w.
 func (w *worker) abandon() {
-	e := w.pool
-	e.mu.Lock()
+	e, g := w.pool.Get(), w.task.Get().guard.Get()
+	g.mu.Lock()
 	w.finish()
-	e.unlock()
+	g.mu.Unlock()
+	e.shortcut.forget(w)
 
 	replaced := false
 	defer func() {
@@ -156,9 +165,10 @@ func (r replacer) Run() {
 
 // ended is called once w's thread is TERMINATED.
 func (w *worker) ended() {
-	e := w.pool
+	e := w.pool.Get()
 	e.ended.Release()
 	e.mu.Lock()
 	e.workers.Remove(&w.node)
+	e.idle.sleepers.Remove(&w.sleepNode) // if it failed while lent
 	e.unlock()
 }

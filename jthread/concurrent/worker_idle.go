@@ -3,6 +3,7 @@ package concurrent
 import (
 	"time"
 
+	"github.com/jthreads/jthreads/internal/list"
 	"github.com/jthreads/jthreads/internal/prim"
 	"github.com/jthreads/jthreads/internal/thread"
 	"github.com/jthreads/jthreads/internal/waitq"
@@ -17,58 +18,102 @@ import (
 // there first. Only one summons is out at a time: the worker that answers it
 // summons the next if there is more to do.
 type idleWorkers struct {
-	sleepers waitq.Queue[*worker]
+	sleepers list.List[worker]    // the latest first, since its caches are warm
 	keeper   waitq.Queue[*worker] // at most one
 	alarm    prim.Var[instant]    // when the keeper wakes
-	summoned prim.Var[bool]
+	summoned prim.Var[*worker]
 }
+
+// A duty is how a worker stands with the sleepers. Its own mutex guards that.
+type duty uint8
+
+const (
+	awake  duty = iota // not among them, and so bound to consult the pool
+	asleep             // among them
+	lent               // among them, but running a task from the shortcut
+)
 
 // next finishes w's task, if it has one, and waits for another. It returns nil
 // once the pool is drained.
 func (w *worker) next() *task {
-	e, idle := w.pool, &w.pool.idle
+	for self := w.thread.Get(); w.finishDirect() || w.consult(); {
+		self.AwaitWake()
+		self.Resume()
+		if w.task.Get() != nil {
+			break
+		}
+	}
+	return w.task.Get()
+}
+
+// lieDown prepares w to sleep. An interrupt is for a task, and there is none.
+func (w *worker) lieDown() {
+	w.thread.Get().Prepare(thread.Queued.Uninterruptible(), w.pool.Get(), nil)
+	w.duty.Set(asleep)
+}
+
+// consult finishes w's task, if it has one, and takes the next from the queue,
+// keeping the time if need be. It reports whether w has lain down instead.
+func (w *worker) consult() (lying bool) {
+	e := w.pool.Get()
+	idle := &e.idle
 	e.mu.Lock()
 	if w.task.Get() != nil {
 		w.finish()
 	}
-	for !e.drained() {
-		// An interrupt is for a task, and there is none. The latest sleeper wakes
-		// first, since its caches are warm.
-		terms := waitq.Terms{Blocker: e, Kind: thread.Queued.Uninterruptible(), Front: true, Leave: true}
-		q := &idle.sleepers
-		if t := e.queue.first(); t != nil {
-			wait := t.remaining()
-			if wait == 0 {
-				e.queue.remove(t)
-				w.assign(t)
-				e.unlock()
-				return t
-			}
-			if idle.keeper.Len() == 0 {
-				q, terms.Limit = &idle.keeper, thread.After(wait)
-				idle.alarm.Set(t.due.Get())
-			}
+	for {
+		if idle.summoned.Get() == w {
+			idle.summoned.Set(nil)
 		}
-		if q == &idle.sleepers {
-			e.summon() // w's last task may be due again before the alarm.
+		t := e.queue.first()
+		if t == nil {
+			break
 		}
-		if _, granted := q.Wait(&e.mu, terms, w); granted {
-			if t := w.task.Get(); t != nil {
-				return t
-			}
-			e.mu.Lock()
-			idle.summoned.Set(false)
+		wait := t.remaining()
+		if wait == 0 {
+			e.queue.remove(t)
+			w.assign(t)
+			e.unlock()
+			return false
 		}
+		if idle.keeper.Len() > 0 {
+			break
+		}
+		idle.alarm.Set(t.due.Get())
+		idle.keeper.Wait(&e.mu, waitq.Terms{Blocker: e, Limit: thread.After(wait), Kind: thread.Queued.Uninterruptible()}, w)
+	}
+	if lying = !e.drained(); lying {
+		idle.sleepers.PushFront(&w.sleepNode)
+		w.mu.Lock()
+		w.lieDown()
+		w.mu.Unlock()
 	}
 	e.unlock()
+	return lying
+}
+
+// rouse wakes the latest sleeper, once e.mu is unlocked, and returns it, or nil.
+// The lent ones that it passes over will consult the pool when they are done.
+func (e *Executor) rouse() *worker {
+	for w := e.idle.sleepers.Pop(); w != nil; w = e.idle.sleepers.Pop() {
+		w.mu.Lock()
+		was := w.duty.Get()
+		w.duty.Set(awake)
+		w.mu.Unlock()
+		if was == asleep {
+			e.mu.Signal(w.thread.Get())
+			return w
+		}
+	}
 	return nil
 }
 
 // dispatch hands t to a sleeper if it is t's turn, and otherwise queues it.
 func (e *Executor) dispatch(t *task) {
 	if first := e.queue.first(); !t.scheduled() && (first == nil || t.before(first)) {
-		if w, ok := e.idle.sleepers.Grant(&e.mu, nil); ok {
+		if w := e.rouse(); w != nil {
 			w.assign(t)
+			e.shortcut.callersRegular().Store(w)
 			return
 		}
 	}
@@ -87,23 +132,20 @@ func (t *task) remaining() time.Duration {
 // or to set or change the alarm.
 func (e *Executor) summon() {
 	idle := &e.idle
-	if idle.summoned.Get() || idle.sleepers.Len()+idle.keeper.Len() == 0 {
-		return
-	}
-	var q *waitq.Queue[*worker]
-	switch first := e.queue.first(); {
-	case !e.queue.immediate.Empty() || e.drained():
-		if q = &idle.sleepers; q.Len() == 0 {
-			q = &idle.keeper
-		}
-	case idle.keeper.Len() == 0 && first != nil:
-		q = &idle.sleepers
-	case first == nil || first.due.Get() < idle.alarm.Get():
-		q = &idle.keeper
-	default:
+	if idle.summoned.Get() != nil || idle.sleepers.Empty() && idle.keeper.Len() == 0 {
 		return
 	}
 	// A keeper whose alarm has just rung refuses, and looks anyway.
-	_, summoned := q.Grant(&e.mu, nil)
-	idle.summoned.Set(summoned)
+	var w *worker
+	switch first := e.queue.first(); {
+	case !e.queue.immediate.Empty() || e.drained():
+		if w = e.rouse(); w == nil {
+			w, _ = idle.keeper.Grant(&e.mu, nil)
+		}
+	case idle.keeper.Len() == 0 && first != nil:
+		w = e.rouse()
+	case first == nil || first.due.Get() < idle.alarm.Get():
+		w, _ = idle.keeper.Grant(&e.mu, nil)
+	}
+	idle.summoned.Set(w)
 }

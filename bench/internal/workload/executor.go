@@ -11,22 +11,28 @@ func executors() []Workload {
 	const baseline = "errgroup, SetLimit"
 	return []Workload{{
 		Name: "submit-1", Title: "Submit, Get, uncontended", Limit: 1.5, MaxAllocs: AnyAllocs,
-		Ours: ours(1, submitGet(1, 1, 1)), Baseline: side(baseline, 1, groupGoWait(1, 1)),
+		Ours: ours(1, submitGet(fixed, 1, 1, 1)), Baseline: side(baseline, 1, groupGoWait(1, 1)),
 	}, {
 		Name: "submit-8", Title: "Submit, Get, 8 threads on 8 workers", Limit: 1.5, MaxAllocs: AnyAllocs,
-		Ours: ours(8, submitGet(8, 8, 1)), Baseline: side(baseline, 8, sharedGroup(8)),
+		Ours: ours(8, submitGet(fixed, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup(8)),
+	}, {
+		Name: "submit-8-bounded", Title: "Submit, Get, 8 threads, bounded pool", MaxAllocs: AnyAllocs,
+		Ours: ours(8, submitGet(bounded, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup(8)),
 	}, {
 		Name: "submit-batch", Title: "Submit 1,000 to 8 workers, Get each", Limit: 1.5, MaxAllocs: AnyAllocs,
-		Ours: ours(1000, submitGet(1, 8, 1000)), Baseline: side(baseline, 1000, groupGoWait(8, 1000)),
+		Ours: ours(1000, submitGet(fixed, 1, 8, 1000)), Baseline: side(baseline, 1000, groupGoWait(8, 1000)),
 	}}
 }
+
+func fixed(n int) *concurrent.Executor   { return concurrent.NewFixedThreadPool(n) }
+func bounded(n int) *concurrent.Executor { return concurrent.NewBoundedThreadPool(n, n) }
 
 // submitGet has each submitter submit a batch of tasks and then get their results.
 //
 //go:noinline
-func submitGet(submitters, workers, batch int) run {
+func submitGet(newPool func(n int) *concurrent.Executor, submitters, workers, batch int) run {
 	return func(m *measure.Meter, rounds int) {
-		pool := concurrent.NewFixedThreadPool(workers)
+		pool := newPool(workers)
 		threads.time(m, submitters, func(int) {
 			futures := make([]*concurrent.Future[int], batch)
 			for round := range rounds {

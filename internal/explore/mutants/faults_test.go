@@ -2,7 +2,7 @@
 
 package mutants
 
-// A fault replaces the one occurrence of old in a file under internal.
+// A fault replaces the one occurrence of old in a file, named from internal.
 type fault struct {
 	name, file, old, new string
 	scenario             string // the test of package explore that must catch it
@@ -76,5 +76,11 @@ var faults = []fault{
 	}, {
 		"an interrupt with hooks drops the wake-up", "thread/hook.go",
 		"if settled {", "if settled && false {", "TestInterruptCancelsEveryInterruptContext",
+	}, {
+		"a lent worker lies down though the pool has wanted it", "../jthread/concurrent/worker_shortcut.go",
+		"lying = w.duty.Get() == lent;", "lying = true;", "TestShortcutStrandsAndPassesNoTask",
+	}, {
+		"the shortcut gives a task to a worker that the pool has roused", "../jthread/concurrent/worker_shortcut.go",
+		"w.duty.Get() != asleep {", "w.duty.Get() == lent {", "TestShortcutRacesThePoolForAWorker",
 	},
 }
