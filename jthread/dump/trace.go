@@ -18,7 +18,8 @@ import (
 //	created by main.main in goroutine 1
 //		/my dir/main.go:5 +0x25
 //
-// Under GODEBUG=tracebackancestors, its creators' traces follow.
+// From Go 1.27 the labels come after the bracket. Under
+// GODEBUG=tracebackancestors, its creators' traces follow.
 type trace []byte
 
 const createdBy = "created by "

@@ -58,6 +58,7 @@ func TestStatusIsCutFromItsSuffixes(t *testing.T) {
 		"goroutine 1 [chan receive (nil chan), 3 minutes]:":          "chan receive (nil chan)",
 		"goroutine 1 [sleep (durable), synctest bubble 2]:":          "sleep (durable)",
 		`goroutine 1 [IO wait labels:{"a]": "b, c"}]:`:               "IO wait",
+		`goroutine 1 [IO wait] {"a]": "b, c", k: v}:`:                "IO wait",
 		"goroutine 1 gp=0x1 m=0 mp=0x2 [syscall, locked to thread]:": "syscall",
 	} {
 		assert.Equal(t, want, trace(header+"\nmain.f[...](0x1, 0x2)\n").status())
@@ -74,7 +75,8 @@ func TestRealTraceIsParsedWhateverTheSettings(t *testing.T) {
 			break // The caller is first.
 		}
 	})
-	require.Contains(t, string(own), "labels:{")
+	header, _, _ := strings.Cut(string(own), "\n")
+	require.Contains(t, header, "/forged.go:1")
 	assert.Equal(t, "running", own.status())
 	stack := visible(parse(string(own)))
 	assert.Contains(t, stack[0].Function, t.Name())
