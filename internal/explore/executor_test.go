@@ -271,6 +271,32 @@ func TestShortcutRacesThePoolForAWorker(t *testing.T) {
 	}
 }
 
+// ShutdownNow rouses one sleeper at a time, so another can finish its task and lie
+// down again. A task that reached that one would never be interrupted: a deadlock.
+func TestShutdownNowRacesTheShortcut(t *testing.T) {
+	outcomes := []string{"accepted true", "accepted false"}
+	explore.Check(t, explore.Scenario{Preemptions: 2, Outcomes: outcomes, Body: func(r *explore.Run) {
+		e := idlePool(r, 2)
+		sleep := func() { require.Equal(r, jthread.ErrInterrupted, jthread.Sleep(explore.Forever)) }
+		r.Setup(func() { // The regular worker is lent, and is not the latest sleeper.
+			var open prim.Uint32
+			require.NoError(r, e.Execute(func() { r.Await(func() bool { return open.Load() == 1 }) }))
+			r.Settle()
+			acquaint(r, e)
+			open.Store(1)
+			r.Settle()
+			require.NoError(r, e.Execute(sleep))
+			r.Settle()
+		})
+		r.Go("closer", func() {
+			e.ShutdownNow()
+			require.NoError(r, e.Close())
+		})
+		r.Reach(fmt.Sprint("accepted ", e.Execute(sleep) == nil))
+		r.Wait()
+	}})
+}
+
 // Shutdown races the runs of a periodic task, and ends the series wherever it is.
 func TestShutdownRacesAPeriodicTask(t *testing.T) {
 	explore.Check(t, explore.Scenario{Preemptions: 4, Outcomes: []string{"0", "1", "2"}, Body: func(r *explore.Run) {

@@ -135,7 +135,6 @@ func (w *worker) abandon() {
 	g.mu.Lock()
 	w.finish()
 	g.mu.Unlock()
-	e.shortcut.forget(w)
 
 	replaced := false
 	defer func() {
@@ -170,5 +169,6 @@ func (w *worker) ended() {
 	e.mu.Lock()
 	e.workers.Remove(&w.node)
 	e.idle.sleepers.Remove(&w.sleepNode) // if it failed while lent
+	w.thread.Set(nil)                    // The shortcut and old futures may still point to w.
 	e.unlock()
 }

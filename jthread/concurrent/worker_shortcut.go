@@ -20,13 +20,6 @@ func (s *shortcut) callersRegular() *prim.Pointer[worker] {
 	return &s.regular[thread.FastKey()%thread.Key(len(s.regular))]
 }
 
-// forget drops w, which has failed, so that it can be collected.
-func (s *shortcut) forget(w *worker) {
-	for i := range s.regular {
-		s.regular[i].CompareAndSwap(w, nil)
-	}
-}
-
 // reviewShortcut opens the shortcut while e would accept any immediate task, need
 // not count it, and has no worker to start and no task that could come before it.
 func (e *Executor) reviewShortcut() {
@@ -41,7 +34,7 @@ func (e *Executor) reviewShortcut() {
 }
 
 // take reports whether it has handed t to a worker. t counts as accepted from
-// when s was seen open: a pool that has been shut down since cannot terminate
+// when s was last seen open: a pool that has been shut down since cannot terminate
 // until that worker has ended.
 func (s *shortcut) take(t *task) bool {
 	if t.scheduled() || s.open.Load() == 0 {
@@ -52,7 +45,8 @@ func (s *shortcut) take(t *task) bool {
 		return false
 	}
 	w.mu.Lock()
-	if w.duty.Get() != asleep {
+	// Look again: since then, w's last task may have used up ShutdownNow's interrupt.
+	if s.open.Load() == 0 || w.duty.Get() != asleep {
 		w.mu.Unlock()
 		return false
 	}

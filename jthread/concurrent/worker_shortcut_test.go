@@ -6,10 +6,12 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+	"weak"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/jthreads/jthreads/internal/testkit"
 	"github.com/jthreads/jthreads/jthread"
 	"github.com/jthreads/jthreads/jthread/concurrent"
 	"github.com/jthreads/jthreads/locksupport"
@@ -63,6 +65,19 @@ func TestGoexitOnTheShortcutFailsTheFuture(t *testing.T) {
 		_, err := accepted(concurrent.Submit(e, func() (int, error) { runtime.Goexit(); return 0, nil })).Get()
 		assert.ErrorIs(t, err, jthread.ErrGoexit)
 	})
+}
+
+func TestNeitherPoolNorFutureKeepsAnEndedWorker(t *testing.T) {
+	e := concurrent.NewFixedThreadPool(1)
+	for range 2 {
+		awaitIdle(t, evaluate(t, e, jthread.Current))
+	}
+	var worker weak.Pointer[jthread.Thread]
+	f := accepted(concurrent.Submit(e, func() (int, error) { worker = weak.Make(jthread.Current()); return answer() }))
+	require.NoError(t, e.Close())
+	testkit.Collected(t, "the worker", func() bool { return worker.Value() == nil })
+	runtime.KeepAlive(e)
+	requireOutcome(t, f, nil)
 }
 
 func TestTerminationWaitsForATaskOnTheShortcut(t *testing.T) {

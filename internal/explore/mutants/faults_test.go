@@ -82,5 +82,8 @@ var faults = []fault{
 	}, {
 		"the shortcut gives a task to a worker that the pool has roused", "../jthread/concurrent/worker_shortcut.go",
 		"w.duty.Get() != asleep {", "w.duty.Get() == lent {", "TestShortcutRacesThePoolForAWorker",
+	}, {
+		"the shortcut does not look again for a shutdown", "../jthread/concurrent/worker_shortcut.go",
+		"s.open.Load() == 0 || w.duty", "w.duty", "TestShutdownNowRacesTheShortcut",
 	},
 }
