@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jthreads/jthreads/internal/explore"
+	"github.com/jthreads/jthreads/internal/thread"
 	"github.com/jthreads/jthreads/jthread"
 	"github.com/jthreads/jthreads/monitor"
 )
@@ -44,6 +45,7 @@ func TestCurrentSurvivesChangesToTheTable(t *testing.T) {
 						}, jthread.WithName("attached"))
 					})
 				})
+				require.NotNil(r, thread.Lookup()) // It probes once, where Current tries again.
 				require.Same(r, self, jthread.Current())
 				require.True(r, jthread.Interrupted())
 				require.True(r, m.HoldsLock())
