@@ -111,3 +111,6 @@ func FastID() goid.ID { return scheduler.ID() }
 // Spin allows one round, since more would only repeat it. The look that follows
 // is the step at which others can run.
 func Spin(round int) bool { return round == 0 }
+
+// BackOff is Spin.
+func BackOff(round int) bool { return Spin(round) }

@@ -55,7 +55,7 @@ func (x *Uint32) Peek() uint32 { return *(*uint32)(unsafe.Pointer(&x.v)) }
 // goroutines are runnable, which sync.Mutex does not.
 func (m *Mutex) LockBusy() {
 	for round := 0; !m.mu.TryLock(); round++ {
-		if !Spin(round) {
+		if !BackOff(round) {
 			m.mu.Lock()
 			return
 		}

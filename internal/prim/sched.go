@@ -37,11 +37,18 @@ func countSpinRounds() {
 	}
 }
 
-// Spin busy-waits for a moment, touching no shared memory, and reports true.
-// It reports false once the caller, counting rounds from 0, should block.
-func Spin(round int) bool {
+// Spin busy-waits for the holder of a user's lock, touching no shared memory, and
+// reports true. It reports false once the caller, counting rounds from 0, should
+// block. The first look comes soon, since the holder may have work to do outside.
+func Spin(round int) bool { return spin(round, 500<<(2*round)) }
+
+// BackOff is Spin for state that is busy for a few instructions at a time. Every
+// round is long, because taking turns is cheaper than passing a cache line to and fro.
+func BackOff(round int) bool { return spin(round, 4000) }
+
+func spin(round, iterations int) bool {
 	if round < int(spinRounds.Load()) {
-		for range 4000 { //nolint:revive // The delay is the point, and the compiler keeps it.
+		for range iterations { //nolint:revive // The delay is the point, and the compiler keeps it.
 		}
 		return true
 	}

@@ -105,7 +105,7 @@ func (s *Semaphore) acquireSlow(n int, limit thread.Limit) (bool, error) {
 // linger reports whether it could take n permits without queueing.
 func (s *Semaphore) linger(n int) bool {
 	taken, frozen := s.takeFast(n)
-	for round := 0; !taken && !frozen && prim.Spin(round); round++ {
+	for round := 0; !taken && !frozen && prim.BackOff(round); round++ {
 		taken, frozen = s.takeFast(n)
 	}
 	if !taken {
@@ -125,7 +125,7 @@ func (s *Semaphore) takeFast(n int) (taken, frozen bool) {
 		case s.takeFrom(w, n):
 			return true, false
 		}
-		prim.Spin(0) // Taking turns is cheaper than passing the word to and fro.
+		prim.BackOff(0)
 	}
 }
 

@@ -59,9 +59,8 @@ func (l *lock) enterFast(h *readHolds) bool {
 	return false
 }
 
-// backOff follows a swap that a reader on another processor has spoilt. Taking
-// turns is far cheaper than passing the word to and fro at every step.
-func backOff() { prim.Spin(0) }
+// backOff follows a swap that a reader on another processor has spoilt.
+func backOff() { prim.BackOff(0) }
 
 // enterAsOwner lets the caller read if it is the writer.
 func (l *lock) enterAsOwner() bool {
