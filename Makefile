@@ -56,8 +56,8 @@ mutants: # the explorer must catch each seeded fault
 	go test -count=1 -tags jthreads_explore ./internal/explore/mutants
 
 stress: # the stress, model and scale tests at full size, with a fresh seed
-	RAPID_SEED= go test ./internal/stress -long -cpu 1,2,8 -timeout 30m
-	RAPID_SEED= go test ./internal/stress -long -cpu 1,2,8 -timeout 30m -race
+	RAPID_SEED=0 go test ./internal/stress -long -cpu 1,2,8 -timeout 30m
+	RAPID_SEED=0 go test ./internal/stress -long -cpu 1,2,8 -timeout 30m -race
 
 bench: # go test -bench output, for benchstat
 	@go -C bench test -run '^$$' -bench . -benchmem $(FLAGS)

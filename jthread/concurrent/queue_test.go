@@ -49,7 +49,9 @@ func TestQueueTakeObeysTheWaitingRules(t *testing.T) {
 		var got atomic.Value
 		got.Store("")
 		keep := func(v string, err error) error {
-			got.CompareAndSwap("", v)
+			if v != "" { // A call that gives up must not overwrite the item.
+				got.Store(v)
+			}
 			return err
 		}
 		return waitqtest.Subject{
