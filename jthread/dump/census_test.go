@@ -1,6 +1,7 @@
 package dump
 
 import (
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -62,9 +63,13 @@ func TestOwnerNewerThanTheListingHasNotEnded(t *testing.T) {
 	var l scriptedLock
 	waitFor(t, &l)
 	attached, release := make(chan *thread.Thread), make(chan struct{})
+	var newcomer sync.WaitGroup
+	defer newcomer.Wait() // or the next test's dump could show it
 	defer close(release)
 	l.owner = func() thread.Key {
-		go jthread.Attach(func() { attached <- thread.Current(); <-release }, jthread.WithName("newcomer"))
+		newcomer.Go(func() {
+			jthread.Attach(func() { attached <- thread.Current(); <-release }, jthread.WithName("newcomer"))
+		})
 		l.owner = (<-attached).Key
 		return l.owner()
 	}
