@@ -22,8 +22,7 @@ func idlePool(r *explore.Run, n int) *concurrent.Executor {
 	r.Setup(func() {
 		e = concurrent.NewFixedThreadPool(n, jthread.WithName("worker"))
 		for range n {
-			require.NoError(r, e.Execute(func() {}))
-			r.Settle()
+			runOne(r, e)
 		}
 	})
 	return e
@@ -32,12 +31,13 @@ func idlePool(r *explore.Run, n int) *concurrent.Executor {
 // familiarPool is idlePool, but the caller's next task takes the shortcut.
 func familiarPool(r *explore.Run, n int) *concurrent.Executor {
 	e := idlePool(r, n)
-	r.Setup(func() { acquaint(r, e) })
+	r.Setup(func() { runOne(r, e) })
 	return e
 }
 
-// acquaint makes an idle worker of e the caller's regular one.
-func acquaint(r *explore.Run, e *concurrent.Executor) {
+// runOne has e run an empty task. That starts a worker if e has a vacancy, and
+// otherwise makes an idle one the caller's regular.
+func runOne(r *explore.Run, e *concurrent.Executor) {
 	require.NoError(r, e.Execute(func() {}))
 	r.Settle()
 }
@@ -54,6 +54,16 @@ func submitTo[T any](r *explore.Run, e *concurrent.Executor, task func() T) *con
 	f, err := concurrent.Submit(e, func() (T, error) { return task(), nil })
 	require.NoError(r, err)
 	return f
+}
+
+// give has e accept task, as the "immediate" or the "scheduled" kind.
+func give(r *explore.Run, e *concurrent.Executor, kind string, task func()) {
+	if kind == "immediate" {
+		require.NoError(r, e.Execute(task))
+		return
+	}
+	_, err := concurrent.Schedule(e, time.Second, func() (int, error) { task(); return 0, nil })
+	require.NoError(r, err)
 }
 
 // Cancel(true) races the start and the end of its task. The future agrees with
@@ -164,13 +174,13 @@ func TestShutdownRacesExecute(t *testing.T) {
 		t.Run(fmt.Sprintf("now %v, %s worker", c.now, c.worker), func(t *testing.T) {
 			explore.Check(t, explore.Scenario{Preemptions: 3, Outcomes: c.outcomes, Body: func(r *explore.Run) {
 				e := concurrent.NewFixedThreadPool(1)
-				if c.worker != "new" {
-					e = idlePool(r, 1)
-				}
 				switch c.worker {
+				case "idle":
+					e = idlePool(r, 1)
 				case "regular":
-					r.Setup(func() { acquaint(r, e) })
+					e = familiarPool(r, 1)
 				case "busy":
+					e = idlePool(r, 1)
 					require.NoError(r, e.Execute(func() {}))
 				}
 				var (
@@ -219,12 +229,7 @@ func TestIdleWorkersRaceNewTasks(t *testing.T) {
 				both := func() bool { return begun.Load() == 2 }
 				meet := func() { begun.Add(1); r.Await(both) }
 				require.NoError(r, e.Execute(func() {}))
-				if kind == "scheduled" {
-					_, err := concurrent.Schedule(e, time.Second, func() (int, error) { meet(); return 0, nil })
-					require.NoError(r, err)
-				} else {
-					require.NoError(r, e.Execute(meet))
-				}
+				give(r, e, kind, meet)
 				require.NoError(r, e.Execute(meet))
 				r.Await(both)
 				closePool(r, e)
@@ -254,15 +259,9 @@ func TestShortcutRacesThePoolForAWorker(t *testing.T) {
 			explore.Check(t, explore.Scenario{Preemptions: 3, Body: func(r *explore.Run) {
 				e := familiarPool(r, 1)
 				var runs prim.Uint32
-				r.Go("stranger", func() {
-					if kind == "immediate" {
-						require.NoError(r, e.Execute(func() { runs.Add(1) }))
-					} else {
-						_, err := concurrent.Schedule(e, time.Second, func() (uint32, error) { return runs.Add(1), nil })
-						require.NoError(r, err)
-					}
-				})
-				require.NoError(r, e.Execute(func() { runs.Add(1) }))
+				count := func() { runs.Add(1) }
+				r.Go("stranger", func() { give(r, e, kind, count) })
+				require.NoError(r, e.Execute(count))
 				r.Await(func() bool { return runs.Load() == 2 })
 				closePool(r, e)
 				require.EqualValues(r, 2, runs.Load())
@@ -282,7 +281,7 @@ func TestShutdownNowRacesTheShortcut(t *testing.T) {
 			var open prim.Uint32
 			require.NoError(r, e.Execute(func() { r.Await(func() bool { return open.Load() == 1 }) }))
 			r.Settle()
-			acquaint(r, e)
+			runOne(r, e)
 			open.Store(1)
 			r.Settle()
 			require.NoError(r, e.Execute(sleep))

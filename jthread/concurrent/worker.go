@@ -96,16 +96,16 @@ func (w *worker) unassign() *task {
 	return t
 }
 
-// finish deals with the end of a run, under its guard. The outcome and the free
+// finish deals with the end of a run, under its guard g. The outcome and the free
 // slot appear in one step, so a bounded pool has room for whoever has seen the outcome.
-func (w *worker) finish() {
+func (w *worker) finish(g *guard) {
 	e := w.pool.Get()
 	if w.held.Get() {
-		w.released.Wait(&w.task.Get().guard.Get().mu, waitq.Terms{Blocker: e, Kind: thread.Queued.Uninterruptible()}, struct{}{})
+		w.released.Wait(&g.mu, waitq.Terms{Blocker: e, Kind: thread.Queued.Uninterruptible()}, struct{}{})
 	}
 	t := w.unassign()
 	switch f := t.job.Get().future(); {
-	case t.guard.Get() == &w.guard:
+	case g == &w.guard:
 		t.end(completed)
 	case !t.periodic() || f.failure != nil || f.settled():
 		e.retire(t, completed)
@@ -133,7 +133,7 @@ func (w *worker) interruptHeld(g *guard) {
 func (w *worker) abandon() {
 	e, g := w.pool.Get(), w.task.Get().guard.Get()
 	g.mu.Lock()
-	w.finish()
+	w.finish(g)
 	g.mu.Unlock()
 
 	replaced := false

@@ -59,7 +59,7 @@ func (w *worker) consult() (lying bool) {
 	idle := &e.idle
 	e.mu.Lock()
 	if w.task.Get() != nil {
-		w.finish()
+		w.finish(&e.guard)
 	}
 	for {
 		if idle.summoned.Get() == w {

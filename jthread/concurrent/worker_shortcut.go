@@ -66,7 +66,7 @@ func (w *worker) finishDirect() (lying bool) {
 		return false
 	}
 	w.mu.Lock()
-	w.finish()
+	w.finish(&w.guard)
 	if lying = w.duty.Get() == lent; lying {
 		w.lieDown()
 	}

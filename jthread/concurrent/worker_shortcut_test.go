@@ -68,10 +68,8 @@ func TestGoexitOnTheShortcutFailsTheFuture(t *testing.T) {
 }
 
 func TestNeitherPoolNorFutureKeepsAnEndedWorker(t *testing.T) {
-	e := concurrent.NewFixedThreadPool(1)
-	for range 2 {
-		awaitIdle(t, evaluate(t, e, jthread.Current))
-	}
+	e, _ := warmPool(t, 1)
+	awaitIdle(t, evaluate(t, e, jthread.Current)) // The next task then takes the shortcut.
 	var worker weak.Pointer[jthread.Thread]
 	f := accepted(concurrent.Submit(e, func() (int, error) { worker = weak.Make(jthread.Current()); return answer() }))
 	require.NoError(t, e.Close())

@@ -54,13 +54,10 @@ func (l *lock) enterFast(h *readHolds) bool {
 			h.seen = w
 			return true
 		}
-		backOff()
+		prim.BackOff(0)
 	}
 	return false
 }
-
-// backOff follows a swap that a reader on another processor has spoilt.
-func backOff() { prim.BackOff(0) }
 
 // enterAsOwner lets the caller read if it is the writer.
 func (l *lock) enterAsOwner() bool {
@@ -166,7 +163,7 @@ func (l *lock) leave() {
 		case l.swap(w, w.minusReader()):
 			return
 		}
-		backOff()
+		prim.BackOff(0)
 	}
 }
 
