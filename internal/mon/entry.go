@@ -25,7 +25,7 @@ func (m *Monitor) contend(key thread.Key) {
 // enter queues t, which is the caller and reads BLOCKED, and returns once it
 // owns m.
 func (m *Monitor) enter(t *thread.Thread) {
-	m.arrivals.Push(&t.EntryNode)
+	m.arrivals.Push(t.EntryNode())
 	if m.flagOrSeize(arrived, t.Key()) {
 		t.AwaitWake()
 		m.compete(t)
@@ -34,7 +34,7 @@ func (m *Monitor) enter(t *thread.Thread) {
 	// The owner left first, so t has the monitor and must leave the queue.
 	m.admitArrivals()
 	if m.queue.front() != t {
-		m.queue.list.Remove(&t.EntryNode)
+		m.queue.list.Remove(t.EntryNode())
 		return
 	}
 	if !m.queue.wakeDue.Get() {

@@ -57,7 +57,7 @@ func (m *Monitor) beginWait(op string, limit thread.Limit) waiter {
 	if limit.Err() != nil || !t.Prepare(thread.InWaitSet.Within(limit), nil, m) {
 		return waiter{Thread: t}
 	}
-	m.queue.addWaiter(&t.WaitNode)
+	m.queue.addWaiter(t.WaitNode())
 	reentries := m.reentries.Get()
 	m.reentries.Set(0)
 	m.release(t.Key())
@@ -73,7 +73,7 @@ func (m *Monitor) endWait(w waiter) (notified bool) {
 		m.compete(w.Thread) // Notify queued it, and a release has just woken it.
 	} else {
 		m.enter(w.Thread)
-		m.queue.removeWaiter(&w.WaitNode)
+		m.queue.removeWaiter(w.WaitNode())
 	}
 	m.reentries.Set(w.reentries)
 	w.Resume()

@@ -41,7 +41,7 @@ func (t *Thread) gone() bool {
 func (t *Thread) awaitEnd(self *Thread, k Kind, limit Limit) bool {
 	t.mu.Lock()
 	if t.IsAlive() && self.Prepare(k, t, nil) {
-		t.joiners.Push(&self.WaitNode)
+		t.joiners.Push(self.WaitNode())
 		t.mu.Unlock()
 		signalled := self.Await(limit)
 		self.Resume()
@@ -50,7 +50,7 @@ func (t *Thread) awaitEnd(self *Thread, k Kind, limit Limit) bool {
 			return true
 		}
 		t.mu.Lock()
-		t.joiners.Remove(&self.WaitNode)
+		t.joiners.Remove(self.WaitNode())
 	}
 	defer t.mu.Unlock()
 	return !t.IsAlive()

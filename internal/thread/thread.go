@@ -11,12 +11,12 @@ import (
 
 	"github.com/jthreads/jthreads/internal/goid"
 	"github.com/jthreads/jthreads/internal/list"
-	"github.com/jthreads/jthreads/internal/park"
 	"github.com/jthreads/jthreads/internal/prim"
 	"github.com/jthreads/jthreads/internal/race"
 )
 
-// A Thread is the record of one Java thread.
+// A Thread is the record of one Java thread. It must have no exported field,
+// since jthread.Thread would show it to users.
 type Thread struct {
 	edges edges
 	state state
@@ -26,16 +26,8 @@ type Thread struct {
 	goid     prim.Uint64          // 0 until its goroutine runs
 	chain    prim.Pointer[Thread] // next in its bucket of the goroutine table
 
-	// The current wait. Other threads read it only through Observe.
-	parker  park.Parker
-	blocker prim.Var[any]
-	lock    prim.Var[Lock]
-	episode prim.Var[uint64]
-
-	// EntryNode is its place in the queue for a lock, and WaitNode in a wait
-	// set or among joiners. A waiter that gives up is in both for a while.
-	EntryNode, WaitNode list.Node[Thread]
-	liveNode            list.Node[Thread]
+	waiting
+	liveNode list.Node[Thread]
 
 	// Fixed before it starts.
 	id       prim.Var[uint64]
@@ -67,9 +59,7 @@ func newThread(group *Group, priority int) *Thread {
 	t.id.Set(lastID.Add(1))
 	t.group.Set(group)
 	t.priority.Store(uint32(priority))
-	t.parker.Init()
-	t.EntryNode.Init(t)
-	t.WaitNode.Init(t)
+	t.initWaiting()
 	t.liveNode.Init(t)
 	return t
 }

@@ -4,7 +4,35 @@ import (
 	"cmp"
 	"context"
 	"time"
+
+	"github.com/jthreads/jthreads/internal/list"
+	"github.com/jthreads/jthreads/internal/park"
+	"github.com/jthreads/jthreads/internal/prim"
 )
+
+// waiting is the part of a Thread that its waits use. Other threads read it only
+// through Observe.
+type waiting struct {
+	parker  park.Parker
+	blocker prim.Var[any]
+	lock    prim.Var[Lock]
+	episode prim.Var[uint64]
+
+	entryNode, waitNode list.Node[Thread]
+}
+
+func (t *Thread) initWaiting() {
+	t.parker.Init()
+	t.entryNode.Init(t)
+	t.waitNode.Init(t)
+}
+
+// EntryNode returns t's place in the queue for a monitor.
+func (t *Thread) EntryNode() *list.Node[Thread] { return &t.entryNode }
+
+// WaitNode returns t's place in any other queue. A waiter that gives up on a
+// monitor's wait set is in both for a while.
+func (t *Thread) WaitNode() *list.Node[Thread] { return &t.waitNode }
 
 // Every wait in the library is these steps, taken by the waiting thread:
 //

@@ -42,6 +42,6 @@ func (m *Mutex) Signal(t *thread.Thread) {
 
 func (m *Mutex) owe(t *thread.Thread) {
 	owed := m.owed.Get()
-	owed.Push(&t.WaitNode)
+	owed.Push(t.WaitNode())
 	m.owed.Set(owed)
 }

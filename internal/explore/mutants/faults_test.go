@@ -8,7 +8,15 @@ type fault struct {
 	scenario             string // the test of package explore that must catch it
 }
 
-var faults = []fault{
+var faults []fault
+
+// seed adds to the faults that the explorer must catch.
+func seed(more ...fault) []fault {
+	faults = append(faults, more...)
+	return more
+}
+
+var _ = seed([]fault{
 	{
 		"a notification is spent on a waiter that has given up", "mon/queue.go",
 		"q.removeWaiter(n)\n\t\t\tcontinue", "q.removeWaiter(n)\n\t\t\treturn", "TestNotifyIsNeverLost",
@@ -54,7 +62,7 @@ var faults = []fault{
 		"t.IsAlive() && self.Prepare(", "self.Prepare(", "TestJoinSeesTheExit",
 	}, {
 		"a joiner that gives up stays on the list", "thread/join.go",
-		"t.joiners.Remove(&self.WaitNode)", "", "TestJoinAgainstExitAndARival",
+		"t.joiners.Remove(self.WaitNode())", "", "TestJoinAgainstExitAndARival",
 	}, {
 		"TERMINATED is written after the joiners wake", "thread/lifecycle.go",
 		"live.remove(t)", "defer live.remove(t)", "TestJoinSeesTheExit",
@@ -76,14 +84,5 @@ var faults = []fault{
 	}, {
 		"an interrupt with hooks drops the wake-up", "thread/hook.go",
 		"if settled {", "if settled && false {", "TestInterruptCancelsEveryInterruptContext",
-	}, {
-		"a lent worker lies down though the pool has wanted it", "../jthread/concurrent/worker_shortcut.go",
-		"lying = w.duty.Get() == lent;", "lying = true;", "TestShortcutStrandsAndPassesNoTask",
-	}, {
-		"the shortcut gives a task to a worker that the pool has roused", "../jthread/concurrent/worker_shortcut.go",
-		"w.duty.Get() != asleep {", "w.duty.Get() == lent {", "TestShortcutRacesThePoolForAWorker",
-	}, {
-		"the shortcut does not look again for a shutdown", "../jthread/concurrent/worker_shortcut.go",
-		"s.open.Load() == 0 || w.duty", "w.duty", "TestShutdownNowRacesTheShortcut",
 	},
-}
+}...)
