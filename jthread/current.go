@@ -35,7 +35,7 @@ func Attach(run func(), opts ...Option) { thread.New(run, thread.Configure(opts)
 // negative it returns nil and keeps the flag.
 //
 // Java: Thread.sleep(Duration).
-func Sleep(d time.Duration) error { return thread.Sleep(thread.Limit{}, d) }
+func Sleep(d time.Duration) error { return thread.Sleep(thread.Terms{}, d) }
 
 // SleepContext is [Sleep], but also ends with ctx and returns its error.
 //

@@ -68,21 +68,22 @@ func TestJVMTIStateAddsOnlyTheInterruptedAndNativeBits(t *testing.T) {
 	}
 }
 
-func TestJVMTIStateShowsTheFlagBeforeStartAndAfterTheEnd(t *testing.T) {
+func TestJVMTIStateShowsTheFlagOnlyOfALiveThread(t *testing.T) {
 	th := jthread.New(nil)
 	assert.Equal(t, status.WordNew, th.JVMTIState())
 	th.Interrupt()
-	assert.Equal(t, status.WordNew|status.BitInterrupted, th.JVMTIState())
+	assert.Equal(t, status.WordNew, th.JVMTIState())
 	th.Start()
 	require.NoError(t, th.Join())
-	assert.Equal(t, status.WordTerminated|status.BitInterrupted, th.JVMTIState())
+	assert.Equal(t, status.WordTerminated, th.JVMTIState())
+	assert.True(t, th.IsInterrupted())
 }
 
 func TestJVMTIStateHidesNoRace(t *testing.T) {
 	raceIsReported(t, func() {
 		var shared int
 		th := jthread.Go(func() { shared++; jthread.Current().Interrupt() })
-		testkit.Eventually(t, "it has ended", func() bool { return th.JVMTIState() == status.WordTerminated|status.BitInterrupted })
+		testkit.Eventually(t, "it has ended", func() bool { return th.JVMTIState() == status.WordTerminated })
 		shared++
 	})
 }

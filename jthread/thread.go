@@ -82,7 +82,7 @@ func (t *Thread) JVMTIState() status.Word { return t.impl().JVMTIState() }
 //
 // Java: Thread.join().
 func (t *Thread) Join() error {
-	_, err := t.impl().Join(thread.Limit{})
+	_, err := t.impl().Join(thread.Terms{})
 	return err
 }
 

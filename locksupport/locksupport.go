@@ -15,7 +15,7 @@ import (
 // caller is waiting for.
 //
 // Java: LockSupport.park.
-func Park(blocker any) { thread.Park(blocker, thread.Limit{}) }
+func Park(blocker any) { thread.Park(blocker, thread.Terms{}) }
 
 // ParkNanos is [Park] for at most d. If d is zero or less it does nothing, and
 // keeps the permit.

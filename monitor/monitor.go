@@ -78,7 +78,10 @@ func (m *Monitor) HoldsLock() bool { return m.impl.HoldsLock() }
 // It panics with [ErrIllegalMonitorState] if the caller does not hold m.
 //
 // Java: Object.wait().
-func (m *Monitor) Wait() error { return m.impl.Wait() }
+func (m *Monitor) Wait() error {
+	_, err := m.impl.Wait("Wait", thread.Terms{})
+	return err
+}
 
 // WaitTimeout is [Monitor.Wait] for at most d, plus the time to get m back. It
 // reports whether the caller was notified. If d is zero or less it only
@@ -86,7 +89,7 @@ func (m *Monitor) Wait() error { return m.impl.Wait() }
 //
 // Java: Object.wait(long), except that wait(0) is [Monitor.Wait].
 func (m *Monitor) WaitTimeout(d time.Duration) (notified bool, err error) {
-	return m.impl.WaitWithin("WaitTimeout", thread.After(d))
+	return m.impl.Wait("WaitTimeout", thread.After(d))
 }
 
 // WaitContext is [Monitor.Wait], but also ends with ctx and returns its error.
@@ -94,7 +97,7 @@ func (m *Monitor) WaitTimeout(d time.Duration) (notified bool, err error) {
 //
 // Java: Object.wait(), with a second way to cancel it.
 func (m *Monitor) WaitContext(ctx context.Context) error {
-	_, err := m.impl.WaitWithin("WaitContext", thread.Until(ctx, "WaitContext"))
+	_, err := m.impl.Wait("WaitContext", thread.Until(ctx, "WaitContext"))
 	return err
 }
 

@@ -33,11 +33,11 @@ func TestObserveSeesOneWholeWait(t *testing.T) {
 			want, outcome := thread.Observation{Status: got.Status}, "running"
 			switch got.Status {
 			case status.WordParked:
-				want.Blocker, outcome = "blocker", "parked"
+				want.Kind, want.Blocker, outcome = thread.Parking, "blocker", "parked"
 			case status.WordInObjectWaitTimed:
-				want.Lock, want.InWaitSet, outcome = implOf(&m), true, "waiting"
+				want.Lock, want.Kind, outcome = implOf(&m), thread.InWaitSet, "waiting"
 			case status.WordBlockedOnMonitorEnter:
-				want.Lock, want.Relocking, outcome = implOf(&m), true, "relocking"
+				want.Lock, want.Kind, outcome = implOf(&m), thread.Reentering, "relocking"
 			}
 			if outcome != "running" {
 				want.Episode = got.Episode

@@ -4,7 +4,6 @@ package explore_test
 
 import (
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -16,10 +15,12 @@ import (
 // Three wake-ups follow each other as closely as the protocol allows, from
 // wakers that may still be finishing the last one.
 func TestAParkerCarriesEachWakeUpOnce(t *testing.T) {
+	closed := make(chan struct{})
+	close(closed)
 	waits := map[byte]func(*park.Parker){
 		'c': (*park.Parker).Wait,
 		'b': func(p *park.Parker) {
-			if !p.Unlisten(p.Listen().WaitLimit(time.Second, nil)) {
+			if !p.Unlisten(p.Listen().WaitOr(closed)) {
 				p.Wait()
 			}
 		},

@@ -39,7 +39,7 @@ func TestSearchReportsEachKindOfFailure(t *testing.T) {
 			var a, b monitor.Monitor
 			r.Thread("ab", func() { a.Synchronized(func() { b.Synchronized(nil) }) })
 			r.Thread("ba", func() { b.Synchronized(func() { a.Synchronized(nil) }) })
-		}, `deadlock\n  ab is in Cond.Wait at parker.go:\d+ .* < search_test.go:\d+\n  ba is in`},
+		}, `deadlock\n  ab is in Cond.Wait at portable.go:\d+ .* < search_test.go:\d+\n  ba is in`},
 		"data race": {func(r *Run) {
 			var v prim.Var[int]
 			r.Go("writer", func() { v.Set(1) })
@@ -66,8 +66,8 @@ func TestSearchReportsEachKindOfFailure(t *testing.T) {
 		}, "for one step"},
 		"transition": {func(r *Run) {
 			self := (*thread.Thread)(r.Watch(jthread.Current()))
-			self.Prepare(thread.Queued, nil, nil)
-			self.Prepare(thread.Entering, nil, nil)
+			self.Prepare(thread.Reason{}, thread.Terms{})
+			self.Prepare(thread.Reason{Kind: thread.Entering}, thread.Terms{})
 		}, "illegal transition .*PARKED to .*BLOCKED"},
 		"nondeterminism": {func(r *Run) {
 			var n prim.Uint32

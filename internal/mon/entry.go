@@ -17,7 +17,7 @@ func (m *Monitor) contend(key thread.Key) {
 		panic(thread.Misuse(thread.ErrIllegalMonitorState,
 			"Lock: this goroutine held the monitor before Attach, and would wait for itself forever"))
 	}
-	t.Prepare(thread.Entering, nil, m)
+	t.Prepare(thread.Reason{Kind: thread.Entering, Lock: m}, thread.Terms{})
 	m.enter(t)
 	t.Resume()
 }
@@ -27,7 +27,7 @@ func (m *Monitor) contend(key thread.Key) {
 func (m *Monitor) enter(t *thread.Thread) {
 	m.arrivals.Push(t.EntryNode())
 	if m.flagOrSeize(arrived, t.Key()) {
-		t.AwaitWake()
+		t.Await(thread.Terms{})
 		m.compete(t)
 		return
 	}
@@ -38,7 +38,7 @@ func (m *Monitor) enter(t *thread.Thread) {
 		return
 	}
 	if !m.queue.wakeDue.Get() {
-		t.AwaitWake() // That owner had made t the successor.
+		t.Await(thread.Terms{}) // That owner had made t the successor.
 	}
 	m.queue.removeFront()
 }
@@ -57,10 +57,10 @@ func (m *Monitor) persist(t *thread.Thread) {
 		if !m.flagOrSeize(asleep, t.Key()) {
 			return
 		}
-		t.AwaitWake()
+		t.Await(thread.Terms{})
 	}
 	if m.flagOrSeize(asleep|starving, t.Key()) {
-		t.AwaitWake()
+		t.Await(thread.Terms{})
 		m.edge.Acquire()
 	}
 }
@@ -89,6 +89,10 @@ func (m *Monitor) admitArrivals() {
 // is queued, the successor is awake.
 func (m *Monitor) release(key thread.Key) {
 	m.edge.Release()
+	if thread.Profiling() {
+		m.admitArrivals()
+		thread.ChargeQueue(m.queue.behindFront)
+	}
 	var wake *thread.Thread
 	var next uint64
 	for {

@@ -46,6 +46,9 @@ func ownedBy(key thread.Key) uint64 { return uint64(key) }
 // OwnerKey implements thread.Lock.
 func (m *Monitor) OwnerKey() thread.Key { return owner(m.word.Load()) }
 
+// Public implements thread.Lock.
+func (m *Monitor) Public() any { return m }
+
 // HoldsLock reports whether the caller owns m.
 func (m *Monitor) HoldsLock() bool { return m.OwnerKey() == thread.CurrentKey() }
 

@@ -25,6 +25,16 @@ func (q *queue) hasWaiters() bool  { return q.firstWaiter.Get() != nil }
 // front returns the first entrant, of which there must be one.
 func (q *queue) front() *thread.Thread { return q.list.Front().Owner() }
 
+// behindFront yields the entrants but the first.
+func (q *queue) behindFront(yield func(*thread.Thread) bool) {
+	if !q.hasEntrants() {
+		return
+	}
+	for n := q.list.Next(q.list.Front()); n != q.firstWaiter.Get() && yield(n.Owner()); {
+		n = q.list.Next(n)
+	}
+}
+
 // expectEntrant prepares for a thread to join the entry queue.
 func (q *queue) expectEntrant() {
 	if !q.hasEntrants() {
@@ -65,7 +75,7 @@ func (q *queue) notify(all bool) {
 	for n := q.firstWaiter.Get(); n != nil; n = q.firstWaiter.Get() {
 		// A waiter that has just given up refuses the claim and queues by
 		// itself, so the notification goes to the next one.
-		if !n.Owner().Claim() {
+		if !n.Owner().Requeue() {
 			q.removeWaiter(n)
 			continue
 		}

@@ -1,83 +1,50 @@
 package mon
 
-import (
-	"github.com/jthreads/jthreads/internal/prim"
-	"github.com/jthreads/jthreads/internal/thread"
-)
+import "github.com/jthreads/jthreads/internal/thread"
 
-// Wait is WaitWithin with no limit. It is inlined as thread.Keyed is, so that
-// the caller sleeps in its own frame; see Thread.Await.
-func (m *Monitor) Wait() error { return inSteps(m, beginUnlimited, sleep, endUnlimited) }
-
-func inSteps(m *Monitor, begin func(*Monitor) waiter, sleep func(waiter) waiter, end func(*Monitor, waiter) error) error {
-	return end(m, sleep(begin(m)))
-}
-
-func beginUnlimited(m *Monitor) waiter { return m.beginWait("Wait", thread.Limit{}) }
-
-func sleep(w waiter) waiter {
-	if w.waits {
-		w.AwaitWake()
-	}
-	return w
-}
-
-func endUnlimited(m *Monitor, w waiter) error {
-	if m.endWait(w) {
-		return nil
-	}
-	return w.Cause(thread.Limit{})
-}
-
-// WaitWithin releases m, waits to be notified, and takes m again. Misuse is
-// blamed on the public call op.
-func (m *Monitor) WaitWithin(op string, limit thread.Limit) (notified bool, err error) {
-	w := m.beginWait(op, limit)
-	if w.waits && !w.Await(limit) && limit.Expired() {
-		prim.Yield() // or a loop of these would keep the successor from running
-	}
-	if m.endWait(w) {
-		return true, nil
-	}
-	return false, w.Cause(limit)
-}
-
-// A waiter is a thread between beginWait and endWait.
-type waiter struct {
-	*thread.Thread
-	reentries uint32
-	waits     bool // false if it was interrupted or cancelled on entry, and still holds the monitor
-}
-
-func (m *Monitor) beginWait(op string, limit thread.Limit) waiter {
+// Wait releases m, waits to be notified, and takes m again. Misuse is blamed on
+// the public call op.
+func (m *Monitor) Wait(op string, terms thread.Terms) (notified bool, err error) {
 	t := thread.Current()
 	m.checkOwner(t.Key(), op)
 	// Nobody can notify until m is released, so t is in the wait set, for all
 	// that anyone can tell, from the moment it reads WAITING.
-	if limit.Err() != nil || !t.Prepare(thread.InWaitSet.Within(limit), nil, m) {
-		return waiter{Thread: t}
+	if terms.Err() != nil || !t.Prepare(thread.Reason{Kind: thread.InWaitSet, Lock: m}, terms) {
+		return false, t.Check(terms)
 	}
-	m.queue.addWaiter(t.WaitNode())
 	reentries := m.reentries.Get()
 	m.reentries.Set(0)
-	m.release(t.Key())
-	return waiter{t, reentries, true}
+	if terms.Expired() {
+		m.passTurn(t, terms)
+	} else {
+		m.queue.addWaiter(t.WaitNode())
+		m.release(t.Key())
+		if notified = t.Await(terms); notified {
+			m.compete(t) // Notify queued it, and a release has just woken it.
+		} else {
+			t.Relock()
+			m.enter(t)
+			m.queue.removeWaiter(t.WaitNode())
+		}
+	}
+	m.reentries.Set(reentries)
+	t.Resume()
+	if notified {
+		return true, nil
+	}
+	return false, t.Check(terms)
 }
 
-// endWait gives w its holds back, and reports whether it was notified.
-func (m *Monitor) endWait(w waiter) (notified bool) {
-	if !w.waits {
-		return false
-	}
-	if notified = w.Signalled(); notified {
-		m.compete(w.Thread) // Notify queued it, and a release has just woken it.
-	} else {
-		m.enter(w.Thread)
-		m.queue.removeWaiter(w.WaitNode())
-	}
-	m.reentries.Set(w.reentries)
-	w.Resume()
-	return notified
+// passTurn is a wait with no time. The owner t goes to the back of the entry
+// queue, or a loop of these would keep the successor from ever running.
+func (m *Monitor) passTurn(t *thread.Thread, terms thread.Terms) {
+	t.Await(terms)
+	t.Relock()
+	m.admitArrivals()
+	m.queue.addEntrant(t.EntryNode())
+	m.release(t.Key())
+	t.Await(thread.Terms{})
+	m.compete(t)
 }
 
 // NotifyFast reports whether the caller owns m and there is nobody to notify.

@@ -14,7 +14,7 @@ func TestFastPathsAreInlinedInTheUsersCode(t *testing.T) {
 	_, report, err := newShell(t, ".", "GOARCH=amd64", "GOFLAGS=").try("go", "build", "-gcflags=-m", "./testdata/hot")
 	require.NoError(t, err, report)
 	for _, name := range []string{
-		"thread.FastKey", "status.Word.State", "atomic.(*Uint64).CompareAndSwap", "thread.(*Thread).AwaitWake",
+		"thread.FastKey", "status.Word.State", "atomic.(*Uint64).CompareAndSwap",
 		"mon.(*Monitor).LockFast", "mon.(*Monitor).UnlockFast", "mon.(*Monitor).NotifyFast",
 		"locks.(*lock).retake", "locks.(*lock).unlockFast", "thread.(*Local[go.shape.int]).Get",
 	} {

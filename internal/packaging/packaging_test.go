@@ -116,7 +116,7 @@ func TestVetReportsACopiedMonitor(t *testing.T) {
 	assert.Regexp(t, `assignment copies lock value to duplicate: .*monitor\.Monitor`, stderr)
 }
 
-func TestNoFileUsesLinkname(t *testing.T) {
+func TestOnlyOneFileUsesLinkname(t *testing.T) {
 	directive, tree := regexp.MustCompile(`(?m)^\s*//go:linkname`), os.DirFS(root)
 	var checked []string
 	require.NoError(t, fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -129,7 +129,7 @@ func TestNoFileUsesLinkname(t *testing.T) {
 			return nil
 		}
 		source, err := fs.ReadFile(tree, name)
-		assert.False(t, directive.Match(source), name)
+		assert.Equal(t, name == "internal/gopark/gopark.go", directive.Match(source), name)
 		checked = append(checked, name)
 		return err
 	}))

@@ -1,6 +1,7 @@
 package park
 
 import (
+	"context"
 	"runtime"
 	"sync/atomic"
 	"testing"
@@ -20,7 +21,11 @@ func newParker() *Parker {
 	return p
 }
 
-func wokenWithin(p *Parker, d time.Duration) bool { return p.Unlisten(p.Listen().WaitLimit(d, nil)) }
+func wokenWithin(p *Parker, d time.Duration) bool {
+	ctx, cancel := context.WithTimeout(context.Background(), d)
+	defer cancel()
+	return p.Unlisten(p.Listen().WaitOr(ctx.Done()))
+}
 
 func TestEachWakeUpEndsExactlyOneWaitInAnyOrderOfSteps(t *testing.T) {
 	wakeLater := func(p *Parker) { time.AfterFunc(time.Second, p.Wake) }
@@ -35,6 +40,9 @@ func TestEachWakeUpEndsExactlyOneWaitInAnyOrderOfSteps(t *testing.T) {
 		"Listen, Wake":          {func(p *Parker) bool { wakeLater(p); return wokenWithin(p, time.Hour) }, time.Second},
 		"Wake, Listen, unheard": {func(p *Parker) bool { p.Wake(); p.Listen(); return p.Unlisten(false) }, 0},
 		"Listen, Wake, unheard": {func(p *Parker) bool { p.Listen(); p.Wake(); return p.Unlisten(false) }, 0},
+		"Wake, TryWait":         {func(p *Parker) bool { p.Wake(); return p.TryWait() && !p.TryWait() }, 0},
+		"Wake, WaitProfiled":    {func(p *Parker) bool { p.Wake(); p.WaitProfiled(); return true }, 0},
+		"Wake twice":            {func(p *Parker) bool { p.Wake(); p.Wake(); p.Wait(); return wokenWithin(p, time.Hour) }, 0},
 		"timeout, Wait, Wake": {func(p *Parker) bool {
 			wakeLater(p)
 			defer p.Wait()
@@ -63,13 +71,15 @@ func TestWakeUpsThatRaceWaitsAndTimeoutsAreNeitherLostNorSpurious(t *testing.T) 
 	play := func(side int) {
 		p := parkers[side]
 		for i := side; i < turns; i += 2 {
-			switch i / (2 + side) % 3 {
+			switch i / (2 + side) % 4 {
 			case 0:
 				p.Wait()
 			case 1:
 				if !wokenWithin(p, time.Duration(1+i%1000)) {
 					p.Wait()
 				}
+			case 2:
+				p.WaitProfiled()
 			default:
 				for p.Listen(); !p.Unlisten(false); p.Listen() {
 					runtime.Gosched()
@@ -93,7 +103,8 @@ func TestWaitingAllocatesNothingAfterTheFirstTime(t *testing.T) {
 		p.Wake()
 		p.Wait()
 		p.Wake()
-		wokenWithin(p, time.Hour)
-		wokenWithin(p, 1)
+		p.Unlisten(p.Listen().WaitOr(nil))
+		p.Wake()
+		p.WaitProfiled()
 	}))
 }

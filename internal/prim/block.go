@@ -9,8 +9,8 @@ import (
 	"github.com/jthreads/jthreads/internal/race"
 )
 
-// A Cond puts one goroutine to sleep. It is the cheapest way that Go offers,
-// allocates nothing, and is durably blocking in any synctest bubble.
+// A Cond puts one goroutine to sleep. It allocates nothing, and is durably
+// blocking in any synctest bubble.
 type Cond struct{ c sync.Cond }
 
 // Init gives c the lock that Wait uses.
@@ -33,13 +33,9 @@ func (c *Cond) Signal() {
 	race.Enable()
 }
 
-// A Bell is a channel of one ring, for a goroutine that waits for something
-// else too. That goroutine must make it, since a channel and a timer belong to
-// the synctest bubble of their maker.
-type Bell struct {
-	ring  Var[chan struct{}]
-	timer *time.Timer
-}
+// A Timer calls a function on a goroutine of its own. Only one goroutine may use
+// it, since a timer belongs to the synctest bubble of its maker.
+type Timer struct{ timer *time.Timer }
 
 func init() {
 	// The first timer of a process runs a sync.Once in package time, which would
@@ -49,12 +45,25 @@ func init() {
 	}
 }
 
-// NewBell returns a silent Bell.
-func NewBell() *Bell {
-	b := new(Bell)
-	b.ring.Set(make(chan struct{}, 1))
-	return b
+// Start has r run after d. t must not be running, and r must always be the same.
+func (t *Timer) Start(d time.Duration, r Runner) {
+	if t.timer == nil {
+		t.timer = time.AfterFunc(d, r.Run)
+	} else {
+		t.timer.Reset(d)
+	}
 }
+
+// Stop reports whether it has kept the function from being called.
+func (t *Timer) Stop() bool { return t.timer.Stop() }
+
+// A Bell is a channel of one ring, for a goroutine that waits for something
+// else too. That goroutine must call Init, since a channel belongs to the
+// synctest bubble of its maker.
+type Bell struct{ ring Var[chan struct{}] }
+
+// Init readies b.
+func (b *Bell) Init() { b.ring.Set(make(chan struct{}, 1)) }
 
 // Ring rings b, whose last ring must have been heard.
 func (b *Bell) Ring() {
@@ -70,37 +79,13 @@ func (b *Bell) Wait() {
 	race.Enable()
 }
 
-// WaitLimit blocks until b rings, d has passed or done is closed, and reports
-// whether it heard the ring. A zero d and a nil done never end it.
-func (b *Bell) WaitLimit(d time.Duration, done <-chan struct{}) (heard bool) {
-	expiry := b.after(d) // The runtime's own timer code needs this edge.
+// WaitOr blocks until b rings or done is closed, and reports whether it heard the
+// ring.
+func (b *Bell) WaitOr(done <-chan struct{}) (heard bool) {
 	race.Disable()
 	defer race.Enable()
-	if done == nil { // A select pays for every case, even a nil one.
-		_, _, expired := Recv(b, expiry)
-		return !expired
-	}
-	select {
-	case <-b.ring.Get():
-		return true
-	case <-expiry:
-	case <-done:
-	}
-	return false
-}
-
-// after sets b's timer, which needs no Stop: the runtime tracks it only while a
-// goroutine is blocked on its channel, and Reset discards an unread expiry.
-func (b *Bell) after(d time.Duration) <-chan time.Time {
-	switch {
-	case d == 0:
-		return nil
-	case b.timer == nil:
-		b.timer = time.NewTimer(d)
-	default:
-		b.timer.Reset(d)
-	}
-	return b.timer.C
+	_, _, closed := Recv(b, done)
+	return !closed
 }
 
 // Recv receives from ch, unless it hears b ring first.

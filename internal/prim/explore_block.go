@@ -5,6 +5,8 @@ package prim
 import (
 	"sync"
 	"time"
+
+	"github.com/jthreads/jthreads/internal/goid"
 )
 
 // A Cond puts one goroutine to sleep. Like [sync.Cond] it hands out tickets, so
@@ -27,7 +29,7 @@ func (c *Cond) Wait() {
 	c.c.set(tickets{ticket + 1, c.c.v.called})
 	scheduler.Sync(&c.c.mark, Write, ticket)
 	c.l.Unlock()
-	scheduler.Step("Cond.Wait", func() bool { return c.c.v.called > ticket })
+	block("Cond.Wait", func() bool { return c.c.v.called > ticket })
 	scheduler.Sync(&c.c.mark, Read, ticket)
 	c.l.Lock()
 }
@@ -43,11 +45,62 @@ func (c *Cond) Signal() {
 	}
 }
 
-// A Bell is a channel of one ring.
-type Bell struct{ rung atomic[bool] }
+// A Timer calls a function. One that expires while its goroutine is blocked
+// borrows that goroutine for the call, which spares most schedules a task. One that
+// expires just as it is stopped gets its own, and so can be late.
+type Timer struct {
+	deadline time.Time
+	runner   Runner
+}
 
-// NewBell returns a silent Bell.
-func NewBell() *Bell { return new(Bell) }
+// running holds the timers that have been started, by goroutine.
+var running = map[goid.ID]*Timer{}
+
+// Start has r run after d.
+func (t *Timer) Start(d time.Duration, r Runner) {
+	t.deadline, t.runner = time.Now().Add(d), r
+	running[scheduler.ID()] = t
+}
+
+// Stop reports whether it has kept the function from being called.
+func (t *Timer) Stop() bool {
+	id := scheduler.ID()
+	if running[id] == nil {
+		return false
+	}
+	delete(running, id)
+	if scheduler.Select("Timer.Stop", t.left(), func() bool { return true }) == 0 {
+		return true
+	}
+	Go(t.runner)
+	return false
+}
+
+func (t *Timer) left() time.Duration { return max(time.Until(t.deadline), 1) }
+
+// block waits for one of cases to hold, and returns its index. The caller's timer
+// may expire meanwhile.
+func block(op string, cases ...func() bool) int {
+	id := scheduler.ID()
+	if t := running[id]; t != nil {
+		if i := scheduler.Select(op, t.left(), cases...); i >= 0 {
+			return i
+		}
+		delete(running, id)
+		t.runner.Run()
+	}
+	if len(cases) > 1 {
+		return scheduler.Select(op, 0, cases...)
+	}
+	scheduler.Step(op, cases[0])
+	return 0
+}
+
+// A Bell is a channel of one ring.
+type Bell struct{ rung stepped[bool] }
+
+// Init readies b.
+func (b *Bell) Init() {}
 
 // Ring rings b, whose last ring must have been heard.
 func (b *Bell) Ring() {
@@ -69,27 +122,25 @@ func (b *Bell) Wait() {
 	b.hear()
 }
 
-// WaitLimit blocks until b rings, d has passed or done is closed, and reports
-// whether it heard the ring. A zero d and a nil done never end it.
-func (b *Bell) WaitLimit(d time.Duration, done <-chan struct{}) (heard bool) {
-	return b.or("Bell.WaitLimit", d, Read, func() bool { return canReceive(done) })
+// WaitOr blocks until b rings or done is closed, and reports whether it heard the
+// ring.
+func (b *Bell) WaitOr(done <-chan struct{}) (heard bool) {
+	return b.or("Bell.WaitOr", Read, func() bool { return canReceive(done) })
 }
 
-// or selects between b, a timeout and a channel, and reports whether it chose b.
-func (b *Bell) or(op string, d time.Duration, effect Effect, channel func() bool) bool {
-	switch scheduler.Select(op, d, b.ringing, channel) {
-	case 0:
+// or selects between b and a channel, and reports whether it chose b.
+func (b *Bell) or(op string, effect Effect, channel func() bool) bool {
+	if block(op, b.ringing, channel) == 0 {
 		b.hear()
 		return true
-	case 1:
-		scheduler.Sync(scheduler.Channels(), effect, 0)
 	}
+	scheduler.Sync(scheduler.Channels(), effect, 0)
 	return false
 }
 
 // Recv receives from ch, unless it hears b ring first.
 func Recv[T any](b *Bell, ch <-chan T) (v T, ok, received bool) {
-	if b.or("Recv", 0, Update, func() bool { return canReceive(ch) }) {
+	if b.or("Recv", Update, func() bool { return canReceive(ch) }) {
 		return v, false, false
 	}
 	v, ok = <-ch
@@ -101,7 +152,7 @@ func Send[T any](b *Bell, ch chan<- T, v T) (sent bool) {
 	if ch != nil && cap(ch) == 0 {
 		panic("jthreads: the explorer cannot send on an unbuffered channel")
 	}
-	if b.or("Send", 0, Update, func() bool { return canSend(ch, v) }) {
+	if b.or("Send", Update, func() bool { return canSend(ch, v) }) {
 		return false
 	}
 	ch <- v

@@ -57,6 +57,7 @@ func Release() {
 		c.undo()
 	}
 	clear(undoLog)
+	clear(running)
 	scheduler, undoLog = alone{}, undoLog[:0]
 }
 
@@ -112,5 +113,5 @@ func FastID() goid.ID { return scheduler.ID() }
 // is the step at which others can run.
 func Spin(round int) bool { return round == 0 }
 
-// BackOff is Spin.
-func BackOff(round int) bool { return Spin(round) }
+// BackOff does nothing.
+func BackOff() {}

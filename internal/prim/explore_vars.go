@@ -8,26 +8,26 @@ type (
 	// Uint64 is an atomic uint64.
 	Uint64 = integer[uint64]
 	// Pointer is an atomic *T.
-	Pointer[T any] struct{ atomic[*T] }
+	Pointer[T any] struct{ stepped[*T] }
 )
 
-type atomic[T comparable] struct{ c cell[T] }
+type stepped[T comparable] struct{ c cell[T] }
 
-func (x *atomic[T]) Load() T {
+func (x *stepped[T]) Load() T {
 	scheduler.Step("Load", nil)
 	x.did(Read)
 	return x.c.v
 }
 
-func (x *atomic[T]) Store(v T) {
+func (x *stepped[T]) Store(v T) {
 	scheduler.Step("Store", nil)
 	x.c.set(v)
 	x.did(Write)
 }
 
-func (x *atomic[T]) Swap(v T) T { return x.update("Swap", func(T) T { return v }) }
+func (x *stepped[T]) Swap(v T) T { return x.update("Swap", func(T) T { return v }) }
 
-func (x *atomic[T]) CompareAndSwap(old, v T) bool {
+func (x *stepped[T]) CompareAndSwap(old, v T) bool {
 	scheduler.Step("CompareAndSwap", nil)
 	if x.c.v != old {
 		x.did(Read)
@@ -39,7 +39,7 @@ func (x *atomic[T]) CompareAndSwap(old, v T) bool {
 }
 
 // update applies f in one step, and returns the old value.
-func (x *atomic[T]) update(op string, f func(T) T) T {
+func (x *stepped[T]) update(op string, f func(T) T) T {
 	scheduler.Step(op, nil)
 	old := x.c.v
 	x.c.set(f(old))
@@ -49,7 +49,7 @@ func (x *atomic[T]) update(op string, f func(T) T) T {
 
 // did records a step with the value it left. A pointer shows as 0 or 1, because
 // addresses differ between schedules.
-func (x *atomic[T]) did(effect Effect) {
+func (x *stepped[T]) did(effect Effect) {
 	var result uint64
 	var zero T
 	switch v := any(&x.c.v).(type) {
@@ -65,7 +65,7 @@ func (x *atomic[T]) did(effect Effect) {
 	scheduler.Sync(&x.c.mark, effect, result)
 }
 
-type integer[T uint32 | uint64] struct{ atomic[T] }
+type integer[T uint32 | uint64] struct{ stepped[T] }
 
 func (x *integer[T]) Peek() T   { return x.Load() }
 func (x *integer[T]) Add(v T) T { return x.update("Add", func(old T) T { return old + v }) + v }
@@ -73,7 +73,7 @@ func (x *integer[T]) And(v T) T { return x.update("And", func(old T) T { return 
 func (x *integer[T]) Or(v T) T  { return x.update("Or", func(old T) T { return old | v }) }
 
 // Mutex guards a few instructions. Its holder never waits for user code.
-type Mutex struct{ held atomic[bool] }
+type Mutex struct{ held stepped[bool] }
 
 func (m *Mutex) Lock() {
 	scheduler.Step("Mutex.Lock", func() bool { return !m.held.c.v })

@@ -54,8 +54,8 @@ func (x *Uint32) Peek() uint32 { return *(*uint32)(unsafe.Pointer(&x.v)) }
 // LockBusy is Lock for a mutex that is often contended. It spins even when other
 // goroutines are runnable, which sync.Mutex does not.
 func (m *Mutex) LockBusy() {
-	for round := 0; !m.mu.TryLock(); round++ {
-		if !BackOff(round) {
+	for round := 1; !m.mu.TryLock(); round++ { // from 1, as in BackOff
+		if !Spin(round) {
 			m.mu.Lock()
 			return
 		}

@@ -21,40 +21,34 @@ func Yield() { runtime.Gosched() }
 // FastID returns the caller's goroutine id, provided [goid.FastWorks].
 func FastID() goid.ID { return goid.Fast() }
 
-// spinRounds is how often a contender looks again before it blocks. It is zero
-// on one processor, where the holder cannot run meanwhile.
-var spinRounds Uint32
+// Spinning is the one policy for whoever finds something held: look again a few
+// times, soon at first and then less often, and then block. It lasts a few
+// microseconds in all.
+const (
+	spinRounds = 3
+	firstPause = 500 // iterations; each later one is four times as long
+)
 
-func init() { countSpinRounds() }
+// parallel is off on one processor, where a holder cannot run while others spin.
+var parallel Switch
 
-func countSpinRounds() {
-	var rounds uint32
-	if min(runtime.GOMAXPROCS(0), runtime.NumCPU()) > 1 {
-		rounds = 3
-	}
-	if spinRounds.Load() != rounds {
-		spinRounds.Store(rounds)
-	}
-}
+func init() { parallel.Set(Parallel()) }
 
-// Spin busy-waits for the holder of a user's lock, touching no shared memory, and
-// reports true. It reports false once the caller, counting rounds from 0, should
-// block. The first look comes soon, since the holder may have work to do outside.
-func Spin(round int) bool { return spin(round, 500<<(2*round)) }
-
-// BackOff is Spin for state that is busy for a few instructions at a time. Every
-// round is long, because taking turns is cheaper than passing a cache line to and fro.
-func BackOff(round int) bool { return spin(round, 4000) }
-
-func spin(round, iterations int) bool {
-	if round < int(spinRounds.Load()) {
-		for range iterations { //nolint:revive // The delay is the point, and the compiler keeps it.
+// Spin busy-waits, touching no shared memory, and reports true. It reports false
+// once the caller, counting rounds from 0, should block.
+func Spin(round int) bool {
+	if round < spinRounds && parallel.On() {
+		for range firstPause << (2 * round) { //nolint:revive // The delay is the point, and the compiler keeps it.
 		}
 		return true
 	}
 	// GOMAXPROCS can change, but reading it takes the scheduler's lock.
-	if rand.Uint32()%64 == 0 {
-		countSpinRounds()
+	if rand.Uint32()%64 == 0 && parallel.On() != Parallel() {
+		parallel.Set(!parallel.On())
 	}
 	return false
 }
+
+// BackOff is a round of Spin after a compare-and-swap has lost a race. It skips
+// the first, because taking turns is cheaper than passing a cache line to and fro.
+func BackOff() { Spin(1) }

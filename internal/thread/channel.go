@@ -4,7 +4,7 @@ import "github.com/jthreads/jthreads/internal/prim"
 
 // Recv receives from ch unless the caller is interrupted first.
 func Recv[T any](ch <-chan T) (v T, ok bool, err error) {
-	err = onChannel(ch, func() bool {
+	err = onChannel(ch, true, func() bool {
 		select {
 		case v, ok = <-ch:
 			return true
@@ -20,7 +20,8 @@ func Recv[T any](ch <-chan T) (v T, ok bool, err error) {
 
 // Send sends v on ch unless the caller is interrupted first.
 func Send[T any](ch chan<- T, v T) error {
-	return onChannel(ch, func() bool {
+	// If both ends of an unbuffered channel were spinning, they would not meet.
+	return onChannel(ch, cap(ch) > 0, func() bool {
 		select {
 		case ch <- v:
 			return true
@@ -34,7 +35,7 @@ func Send[T any](ch chan<- T, v T) error {
 // it blocks. try does it if ch is ready, and wait unless it hears the bell first.
 //
 // An interrupt on entry wins. After that the channel does, and the flag stays set.
-func onChannel(ch any, try func() bool, wait func(*prim.Bell) bool) error {
+func onChannel(ch any, spins bool, try func() bool, wait func(*prim.Bell) bool) error {
 	if Interrupted() {
 		return ErrInterrupted
 	}
@@ -43,20 +44,28 @@ func onChannel(ch any, try func() bool, wait func(*prim.Bell) bool) error {
 	}
 	t := Current()
 	// A select with both cases ready picks either, hence the second try.
-	if t.Prepare(Queued, ch, nil) && t.selectOn(wait) || try() {
+	if t.Prepare(Reason{Kind: Queued, Blocker: ch}, Terms{}) && t.awaitChannel(spins, try, wait) || try() {
 		return nil
 	}
-	return t.Cause(Limit{})
+	return t.Check(Terms{})
 }
 
-func (t *Thread) selectOn(op func(*prim.Bell) bool) bool {
-	heard := false
+// awaitChannel is Await and Resume for a wait that a channel ends, and reports
+// whether it did.
+func (t *Thread) awaitChannel(spins bool, try func() bool, wait func(*prim.Bell) bool) (done bool) {
+	var listening, heard bool
 	defer func() { // A send panics if the channel is closed.
-		if !t.parker.Unlisten(heard) {
+		if !listening || !t.parker.Unlisten(heard) {
 			t.giveUp()
 		}
 		t.Resume()
 	}()
-	heard = !op(t.parker.Listen())
+	if spins && t.spinTime() > 0 {
+		if t.spin(Terms{}, func() bool { done = try(); return done }); done {
+			return true
+		}
+	}
+	listening = true
+	heard = !wait(t.parker.Listen())
 	return !heard
 }

@@ -3,19 +3,19 @@ package thread
 import "github.com/jthreads/jthreads/status"
 
 // Join waits for t to end, and reports whether it is not alive.
-func (t *Thread) Join(limit Limit) (ended bool, err error) {
+func (t *Thread) Join(terms Terms) (ended bool, err error) {
 	t.checkJoinable("Join")
-	if limit.timed() && t.Status() == status.WordNew {
+	if terms.Timed() && t.Status() == status.WordNew {
 		panic(Misuse(ErrIllegalThreadState, "JoinTimeout: thread %q has not been started", t.Name()))
 	}
-	if ended = t.gone(); ended || limit.Expired() {
+	if ended = t.gone(); ended || terms.Expired() {
 		return ended, nil
 	}
 	self := Current()
-	if limit.Err() == nil && t.awaitEnd(self, joining.Within(limit), limit) {
+	if terms.Err() == nil && t.awaitEnd(self, terms) {
 		return true, nil
 	}
-	return false, self.Cause(limit)
+	return false, self.Check(terms)
 }
 
 func (t *Thread) checkJoinable(op string) {
@@ -38,14 +38,11 @@ func (t *Thread) gone() bool {
 
 // awaitEnd makes self wait for t, which has started, and reports whether t has
 // ended. The end wins over any other cause.
-func (t *Thread) awaitEnd(self *Thread, k Kind, limit Limit) bool {
+func (t *Thread) awaitEnd(self *Thread, terms Terms) bool {
 	t.mu.Lock()
-	if t.IsAlive() && self.Prepare(k, t, nil) {
+	if t.IsAlive() {
 		t.joiners.Push(self.WaitNode())
-		t.mu.Unlock()
-		signalled := self.Await(limit)
-		self.Resume()
-		if signalled {
+		if self.Block(Reason{Kind: Joining, Blocker: t}, terms, &t.mu) {
 			t.edges.end.Acquire()
 			return true
 		}

@@ -10,21 +10,13 @@ type Observation struct {
 
 	// Episode differs between any two waits of one thread.
 	Episode uint64
-	// Blocker is what it parked on, or the *Thread that it was joining.
-	Blocker any
-	// Lock is the monitor or lock that it was waiting for or on.
-	Lock Lock
-	// InWaitSet means that it was waiting for a notification or signal, and did
-	// not want Lock yet.
-	InWaitSet bool
-	// Relocking means that it had left the wait set and wanted Lock back.
-	Relocking bool
+	Reason
 }
 
 // Observe returns what t is doing. It adds no race edge, and never waits for
 // more than a few instructions of another thread.
 //
-// The details of a wait are plain variables, so that waiting costs no more than
+// The reason for a wait is in plain variables, so that waiting costs no more than
 // its one atomic step. An observer pins the word while it reads them, and a
 // thread that resumes from a pinned wait lets the observer finish first.
 func (t *Thread) Observe() Observation {
@@ -35,15 +27,14 @@ func (t *Thread) Observe() Observation {
 		return Observation{Status: w.status()}
 	}
 	defer t.state.clear(pinned)
-	return Observation{
-		Status:    w.status(),
-		Episode:   t.episode.Get(),
-		Blocker:   t.blocker.Get(),
-		Lock:      t.lock.Get(),
-		InWaitSet: w.inWaitSet(),
-		Relocking: w.has(relocks) && !w.inWaitSet(),
+	why := t.reason()
+	if w.relocking() {
+		why = why.relocking()
 	}
+	return Observation{w.status(), t.episode.Get(), why}
 }
+
+func (t *Thread) reason() Reason { return Reason{t.kind.Get(), t.blocker.Get(), t.lock.Get()} }
 
 // awaitObserver returns once the observer that pinned t has finished.
 func (t *Thread) awaitObserver() {

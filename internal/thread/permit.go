@@ -2,26 +2,17 @@ package thread
 
 import "github.com/jthreads/jthreads/internal/race"
 
-// Park blocks the caller until it has the permit, is interrupted, or reaches
-// the limit. It uses up the permit and keeps the flag.
-func Park(blocker any, limit Limit) {
+// Park blocks the caller until it has the permit, or its terms end the wait. It
+// uses up the permit and keeps the flag.
+func Park(blocker any, terms Terms) {
 	t := Current()
-	if t.takePermit() {
-		return
-	}
-	if limit.Expired() || !t.Prepare(parking.Within(limit), blocker, nil) {
-		t.takePermit() // One may have arrived since, and stopped Prepare.
-		return
-	}
-	if limit.None() {
-		t.AwaitWake()
-	} else {
-		t.Await(limit)
-	}
-	if t.Signalled() {
+	switch {
+	case t.takePermit():
+	case !terms.Expired() && t.Block(Reason{Kind: Parking, Blocker: blocker}, terms, nil):
 		t.edges.permit.Acquire()
+	default:
+		t.takePermit() // One may have arrived since, and kept the wait from beginning.
 	}
-	t.Resume()
 }
 
 func (t *Thread) takePermit() bool {

@@ -58,7 +58,7 @@ func advance(from, to phase) bool {
 
 func shutDown() {
 	self := Current()
-	await := func(t *Thread) { t.awaitEnd(self, joining.Uninterruptible(), Limit{}) }
+	await := func(t *Thread) { t.awaitEnd(self, Terms{}.Uninterruptible()) }
 	for waited := true; waited; {
 		waited = false
 		for _, t := range live.snapshot() {

@@ -6,17 +6,16 @@ import (
 	"github.com/jthreads/jthreads/internal/prim"
 )
 
-// Sleep pauses the caller for d, or until the context of limit ends.
-func Sleep(limit Limit, d time.Duration) error {
+// Sleep pauses the caller for d, or until its terms end the wait.
+func Sleep(terms Terms, d time.Duration) error {
 	if d < 0 {
-		return limit.Err()
+		return terms.Err()
 	}
 	t := Current()
-	if d > 0 && limit.Err() == nil && t.Prepare(sleeping, nil, nil) {
-		t.Await(limit.orAfter(d))
-		t.Resume()
+	if d > 0 && terms.Err() == nil {
+		t.Block(Reason{Kind: Sleeping}, terms.withTimeout(d), nil)
 	}
-	return t.Cause(limit)
+	return t.Check(terms)
 }
 
 // Yield lets other goroutines run.

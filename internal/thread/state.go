@@ -34,11 +34,14 @@ const (
 	onInterrupt word = interrupted >> endsShift // an interrupt settles it
 	onPermit    word = 1 << 14                  // a permit settles it, and is used up
 	relocks     word = 1 << 13                  // once settled, it goes on as a wait for a lock
+	contends    word = 1 << 24                  // it is for a lock, and cannot give up
 	signalled   word = 1 << 15                  // the awaited event settled it
-	waitBits         = statusBits | open | onInterrupt | onPermit | relocks | signalled
+	timedOut    word = 1 << 16                  // its alarm settled it
+	waitBits         = statusBits | open | onInterrupt | onPermit | relocks | contends | signalled | timedOut
 
-	pinned      word = 1 << 17 // an observer is reading the wait's details
+	pinned      word = 1 << 17 // an observer is reading the wait's reason
 	hooked      word = 1 << 18 // an interrupt has hooks to run
+	charged     word = 1 << 19 // it has an extra wake-up, for the mutex profile
 	permit      word = onPermit << endsShift
 	interrupted      = word(status.BitInterrupted)
 	inNative         = word(status.BitInNative)
@@ -51,45 +54,46 @@ const (
 	parked   = word(status.WordParked)
 )
 
-// A Kind is a way to wait: the status it shows, and what can end it.
-type Kind word
+// waitWords holds how each kind of wait begins, if it has no timeout.
+var waitWords = [...]word{
+	Queued:      parked | open | onInterrupt,
+	Parking:     parked | open | onInterrupt | onPermit,
+	Sleeping:    word(status.WordSleeping) | open | onInterrupt,
+	Joining:     word(status.WordInObjectWait) | open | onInterrupt,
+	ForLock:     parked | open | onInterrupt,
+	OnCondition: parked | open | onInterrupt | relocks,
+	InWaitSet:   word(status.WordInObjectWait) | open | onInterrupt | relocks,
+	Entering:    blocked | contends, // never open: only the monitor's own protocol wakes the thread
+}
 
-// The kinds of wait.
-const (
-	sleeping = Kind(word(status.WordSleeping) | open | onInterrupt)
-	joining  = Kind(word(status.WordInObjectWait) | open | onInterrupt)
-	parking  = Queued | Kind(onPermit)
-
-	// Entering waits for a monitor. It is never open: only the monitor's own
-	// protocol wakes the thread.
-	Entering = Kind(blocked)
-	// InWaitSet waits for a notification, and then for the monitor.
-	InWaitSet = joining | Kind(relocks)
-	// Queued reads as parked, but has nothing to do with the permit.
-	Queued = Kind(parked | open | onInterrupt)
-	// OnCondition waits for a signal, and then for the condition's lock.
-	OnCondition = Queued | Kind(relocks)
-)
-
-// Uninterruptible returns k, changed so that an interrupt only sets the flag.
-func (k Kind) Uninterruptible() Kind { return k &^ Kind(onInterrupt) }
-
-// Within returns k, changed to show the timed word if limit is a timeout.
-func (k Kind) Within(limit Limit) Kind {
-	if limit.timed() {
-		return k&^Kind(status.BitWaitingIndefinitely) | Kind(status.BitWaitingWithTimeout)
+func waitWord(kind Kind, terms Terms) word {
+	w := waitWords[kind]
+	if terms.Timed() {
+		w = w&^word(status.BitWaitingIndefinitely) | word(status.BitWaitingWithTimeout)
 	}
-	return k
+	if !terms.Interruptible() {
+		if w &^= onInterrupt; kind == ForLock && !terms.Timed() {
+			w |= contends
+		}
+	}
+	return w
 }
 
 func (w word) has(bits word) bool  { return w&bits == bits }
 func (w word) status() status.Word { return status.Word(w & statusBits) }
-func (w word) jvmti() status.Word  { return status.Word(w & (statusBits | interrupted | inNative)) }
 func (w word) alive() bool         { return w.has(word(status.BitAlive)) }
 func (w word) waiting() bool       { return w.alive() && w&statusBits != runnable }
 
-// inWaitSet reports whether the thread waits to be notified, not yet for the lock.
-func (w word) inWaitSet() bool { return w.has(open | relocks) }
+// jvmti returns the status, with the flags that HotSpot reports of a live thread.
+func (w word) jvmti() status.Word {
+	if !w.alive() {
+		return w.status()
+	}
+	return status.Word(w & (statusBits | interrupted | inNative))
+}
+
+// relocking reports whether the thread has left a wait set, and wants the lock back.
+func (w word) relocking() bool { return w&(open|relocks) == relocks }
 
 // settled returns w with its open wait ended.
 func (w word) settled() word {
@@ -98,9 +102,9 @@ func (w word) settled() word {
 	case !w.has(relocks):
 		return rest | runnable
 	case w.has(word(status.BitInObjectWait)):
-		return rest | relocks | blocked
+		return rest | relocks | contends | blocked
 	}
-	return rest | relocks | parked
+	return rest | relocks | contends | parked
 }
 
 // permitted returns w after a permit has arrived.
@@ -148,20 +152,20 @@ func (s *state) start() bool {
 }
 
 // prepare begins a wait, unless a flag or permit that would end it is there.
-func (s *state) prepare(k Kind) bool {
+func (s *state) prepare(wait word) bool {
 	for {
 		w := s.load()
-		if w>>endsShift&word(k)&(onInterrupt|onPermit) != 0 {
+		if w>>endsShift&wait&(onInterrupt|onPermit) != 0 {
 			return false
 		}
-		if s.swap(w, w&^waitBits|word(k)) {
+		if s.swap(w, w&^waitBits|wait) {
 			return true
 		}
 	}
 }
 
-// settle reports whether it ended an open wait. The outcome is signalled, or 0
-// from a thread that gives up.
+// settle reports whether it ended an open wait. The outcome is signalled,
+// timedOut, or 0 from a thread that gives up.
 func (s *state) settle(outcome word) bool {
 	for w := s.load(); w.has(open); w = s.load() {
 		if s.swap(w, w.settled()|outcome) {
@@ -214,6 +218,16 @@ func (s *state) resume() word {
 // terminate ends a RUNNABLE thread. Its interrupt flag outlives it.
 func (s *state) terminate() {
 	s.v.Add(uint32(word(status.WordTerminated) - s.load()&waitBits))
+}
+
+// markCharged sets charged if the thread contends, and reports whether that changed it.
+func (s *state) markCharged() bool {
+	for w := s.load(); w&(contends|charged) == contends; w = s.load() {
+		if s.swap(w, w|charged) {
+			return true
+		}
+	}
+	return false
 }
 
 // pin returns the word, and sets pinned in it if the thread is waiting.

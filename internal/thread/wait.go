@@ -1,8 +1,7 @@
 package thread
 
 import (
-	"cmp"
-	"context"
+	"sync"
 	"time"
 
 	"github.com/jthreads/jthreads/internal/list"
@@ -10,21 +9,41 @@ import (
 	"github.com/jthreads/jthreads/internal/prim"
 )
 
-// waiting is the part of a Thread that its waits use. Other threads read it only
-// through Observe.
+// waiting is the part of a Thread that its waits use.
 type waiting struct {
 	parker  park.Parker
+	spinFor prim.Var[time.Duration] // fixed before it starts
+
+	// The current wait. Other threads read it only through Observe.
+	kind    prim.Var[Kind]
 	blocker prim.Var[any]
 	lock    prim.Var[Lock]
 	episode prim.Var[uint64]
 
 	entryNode, waitNode list.Node[Thread]
+	nextCharge          prim.Var[time.Duration] // see ChargeQueue
+	extra               prim.Var[*waitExtra]
+}
+
+// waitExtra holds what only some threads' waits need. The thread makes it.
+type waitExtra struct {
+	alarm   alarm
+	parcels prim.Var[*parcel]
 }
 
 func (t *Thread) initWaiting() {
 	t.parker.Init()
 	t.entryNode.Init(t)
 	t.waitNode.Init(t)
+}
+
+func (t *Thread) needExtra() *waitExtra {
+	if t.extra.Get() == nil {
+		x := new(waitExtra)
+		x.alarm.late.Init()
+		t.extra.Set(x)
+	}
+	return t.extra.Get()
 }
 
 // EntryNode returns t's place in the queue for a monitor.
@@ -34,140 +53,148 @@ func (t *Thread) EntryNode() *list.Node[Thread] { return &t.entryNode }
 // monitor's wait set is in both for a while.
 func (t *Thread) WaitNode() *list.Node[Thread] { return &t.waitNode }
 
-// Every wait in the library is these steps, taken by the waiting thread:
+// Block is how a thread waits. t, which must be the caller, shows why, unlocks
+// held if that is not nil, and sleeps until [Thread.Claim] or its terms end the
+// wait. It returns RUNNABLE, and reports whether it was claimed. The interrupt
+// flag is left for [Terms.Check].
 //
-//	Prepare   show the waiting status, unless already interrupted
-//	          (the caller makes t findable by whoever will Signal it)
-//	Await     block until signalled, interrupted, cancelled or timed out
-//	          (if not signalled, the caller makes t unfindable again)
-//	Resume    be RUNNABLE, and forget the blocker
-//	Cause     if not signalled, say why
-//
-// Signal ends whichever wait is open, so a waker must find t under a lock that
-// t takes before it goes on to another wait.
-
-// A Limit says when a wait gives up. The zero value never does. It is kept to
-// four words so that it stays in registers.
-type Limit struct {
-	ctx     context.Context
-	done    <-chan struct{} // read early: ctx is the user's code, and may itself wait
-	timeout time.Duration   // 0 for none, negative if it has expired
-}
-
-// After returns the limit of a wait that lasts at most d.
-func After(d time.Duration) Limit { return Limit{}.orAfter(d) }
-
-func (l Limit) orAfter(d time.Duration) Limit {
-	l.timeout = cmp.Or(d, -1)
-	return l
-}
-
-// Until returns the limit of a wait that ends with ctx. It panics, naming the
-// public call op, if ctx is nil.
-func Until(ctx context.Context, op string) Limit {
-	CheckContext(ctx, op)
-	return Limit{ctx: ctx, done: ctx.Done()}
-}
-
-// None reports whether l never gives up.
-func (l Limit) None() bool { return l.done == nil && l.timeout == 0 }
-
-// Timeout returns l's timeout, and whether it has one.
-func (l Limit) Timeout() (time.Duration, bool) { return l.timeout, l.timed() }
-
-func (l Limit) timed() bool { return l.timeout != 0 }
-
-// Expired reports whether l is a timeout that allows no waiting.
-func (l Limit) Expired() bool { return l.timeout < 0 }
-
-// Err returns the error of l's context, if it has one.
-func (l Limit) Err() error {
-	if l.ctx == nil {
-		return nil
+// Claim ends whichever wait is open. So t must have put itself where its waker
+// will look under held, and if it was not claimed must take itself out again,
+// under held, before it goes on to another wait.
+func (t *Thread) Block(why Reason, terms Terms, held sync.Locker) (claimed bool) {
+	prepared := t.Prepare(why, terms)
+	if held != nil {
+		held.Unlock()
 	}
-	return l.ctx.Err()
-}
-
-// A Lock is something with one owner that a thread can wait for. Dumps and
-// deadlock detection follow it.
-type Lock interface {
-	// OwnerKey returns the owner's key, or 0. It must not block.
-	OwnerKey() Key
-}
-
-// Prepare begins a wait of kind k. Observers see blocker and lock, either of
-// which may be nil. It reports false, having changed nothing, if the wait is
-// interruptible and the flag is set. t must be the caller.
-func (t *Thread) Prepare(k Kind, blocker any, lock Lock) bool {
-	t.blocker.Set(blocker)
-	t.lock.Set(lock)
-	t.episode.Set(t.episode.Get() + 1)
-	if t.state.prepare(k) {
-		return true
+	if !prepared {
+		return false
 	}
+	claimed = t.Await(terms)
 	t.Resume()
-	return false
+	return claimed
 }
 
-// Await blocks until the prepared wait is settled, and reports whether the
-// awaited event did it. t must be the caller.
-//
-// After a goroutine switch the processor mispredicts every return, so the
-// hottest callers save this frame: with no limit, it is AwaitWake and Signalled.
-func (t *Thread) Await(limit Limit) bool {
-	if limit.None() {
+// Prepare, Await and Resume are the steps of Block. They are apart for a monitor,
+// which is queued for and competed for under one status, and for a select.
+
+// Prepare begins a wait. It reports false, having changed nothing, if a flag or
+// permit is there that would end it.
+func (t *Thread) Prepare(why Reason, terms Terms) bool {
+	t.kind.Set(why.Kind)
+	t.blocker.Set(why.Blocker)
+	t.lock.Set(why.Lock)
+	t.episode.Set(t.episode.Get() + 1)
+	if !t.state.prepare(waitWord(why.Kind, terms)) {
+		t.forgetReason()
+		return false
+	}
+	t.trace(WaitBegan)
+	return true
+}
+
+// Await blocks until t is woken or its terms end the wait, and reports whether it
+// has been claimed.
+func (t *Thread) Await(terms Terms) (claimed bool) {
+	if terms.Unlimited() && t.spinTime() == 0 && !Profiling() {
 		t.parker.Wait()
-	} else if !t.wokenWithin(limit) {
+	} else {
+		t.awaitSlow(terms)
+	}
+	w := t.state.load()
+	for ; w.has(charged); w = t.state.load() {
+		t.state.clear(charged)
+		t.sleep()
+	}
+	return w.has(signalled)
+}
+
+// awaitSlow is Await for a wait with a limit, a spin or a profile.
+func (t *Thread) awaitSlow(terms Terms) {
+	if t.spinTime() > 0 {
+		terms = terms.Start()
+		if t.spin(terms, terms.cancelled); t.parker.TryWait() {
+			return
+		}
+	}
+	if terms.Timed() {
+		left := terms.Left()
+		if left <= 0 {
+			t.giveUp()
+			return
+		}
+		alarm := &t.needExtra().alarm
+		alarm.set(t, left)
+		defer alarm.cancel(t)
+	}
+	if terms.done == nil {
+		t.sleep()
+	} else if !t.parker.Unlisten(t.parker.Listen().WaitOr(terms.done)) {
 		t.giveUp()
 	}
-	return t.Signalled()
 }
 
-// Signalled reports whether the awaited event settled t's wait.
-func (t *Thread) Signalled() bool { return t.state.load().has(signalled) }
-
-// wokenWithin reports whether t took a wake-up before the limit.
-func (t *Thread) wokenWithin(limit Limit) bool {
-	return !limit.Expired() && t.parker.Unlisten(t.parker.Listen().WaitLimit(limit.timeout, limit.done))
+// sleep blocks until t is woken.
+func (t *Thread) sleep() {
+	if Profiling() && t.chargeable() {
+		t.parker.WaitProfiled()
+	} else {
+		t.parker.Wait()
+	}
 }
 
-// giveUp settles t's own wait.
+// giveUp ends t's own wait.
 func (t *Thread) giveUp() {
 	if !t.state.settle(0) {
 		// A waker got there first. It wins, and its wake-up must not be left
 		// for the next wait.
-		t.parker.Wait()
+		t.sleep()
 	}
 }
 
-// Resume ends a wait that is no longer open. t must be the caller.
+// Resume makes t RUNNABLE after a wait that is no longer open.
 func (t *Thread) Resume() {
-	if t.state.resume().has(pinned) {
+	w := t.state.resume()
+	if w.has(pinned) {
 		t.awaitObserver()
 	}
+	if w.has(charged) { // It took a monitor on its way to sleep.
+		t.state.clear(charged)
+		t.parker.Wait()
+	}
+	t.trace(WaitEnded)
+	t.forgetReason()
+}
+
+func (t *Thread) forgetReason() {
 	t.blocker.Set(nil)
 	t.lock.Set(nil)
 }
 
-// Cause returns why a wait ended without its event, or cannot begin:
-// ErrInterrupted, clearing the flag; else the context's error; else nil, for a
-// timeout. t must be the caller.
-func (t *Thread) Cause(limit Limit) error {
-	if t.TakeInterrupt() {
-		return ErrInterrupted
+// Claim ends t's wait in favour of the awaited event, and reports false if
+// something else has ended it already. After true, t is owed one Wake.
+func (t *Thread) Claim() bool { return t.state.settle(signalled) }
+
+// Requeue is Claim for a thread in a wait set, which sleeps on as one that wants
+// its lock back.
+func (t *Thread) Requeue() bool {
+	if !t.Claim() {
+		return false
 	}
-	return limit.Err()
+	t.Relock()
+	if Profiling() {
+		t.charge() // for the wait from here on
+	}
+	return true
 }
 
-// Claim settles t's wait in favour of the awaited event, and reports false if
-// something else has settled it already. After true, t is owed one Wake.
-func (t *Thread) Claim() bool { return t.state.settle(signalled) }
+// Relock tells the tracer that t has left a wait set, and wants its lock back.
+func (t *Thread) Relock() { t.trace(WaitRelocks) }
+
+// Requeued reports whether t sleeps on after a Requeue, and so is owed a Wake.
+func (t *Thread) Requeued() bool { return t.state.load().has(signalled | relocks) }
 
 // Wake delivers the wake-up that t is owed.
 func (t *Thread) Wake() { t.parker.Wake() }
-
-// AwaitWake blocks until Wake. t must be the caller.
-func (t *Thread) AwaitWake() { t.parker.Wait() }
 
 // Signal is Claim and, if that succeeds, Wake.
 func (t *Thread) Signal() bool {

@@ -23,23 +23,30 @@ type counter struct {
 }
 
 // wait starts a waiter that expects reply, or no grant if that is empty.
-func (c *counter) wait(t *testing.T, terms waitq.Terms, request, reply string) *waitqtest.Call {
-	terms.Blocker = c
+func (c *counter) wait(t *testing.T, terms thread.Terms, request, reply string) *waitqtest.Call {
+	return c.waitBy(t, c.queue.Wait, thread.Reason{Blocker: c}, terms, request, reply)
+}
+
+type waitMethod = func(*thread.Thread, waitq.Guard, thread.Reason, thread.Terms, string) (string, bool)
+
+func (c *counter) waitBy(t *testing.T, wait waitMethod, why thread.Reason, terms thread.Terms, request, reply string) *waitqtest.Call {
 	return waitqtest.Do(func() {
 		c.mu.Lock()
-		got, granted := c.queue.Wait(&c.mu, terms, request)
-		c.mu.Unlock()
+		got, granted := wait(thread.Current(), &c.mu, why, terms, request)
 		assert.Equal(t, reply, got)
 		assert.Equal(t, reply != "", granted)
 	})
 }
 
+func (*counter) OwnerKey() thread.Key { return 0 }
+func (c *counter) Public() any        { return c }
+
 func TestGrantExchangesWithTheOldestWaiterThatAccepts(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var c counter
-		quitter := c.wait(t, waitq.Terms{}, "quitter", "")
-		last := c.wait(t, waitq.Terms{}, "last", "for last")
-		first := c.wait(t, waitq.Terms{Front: true}, "first", "for first")
+		quitter := c.wait(t, thread.Terms{}, "quitter", "")
+		last := c.wait(t, thread.Terms{}, "last", "for last")
+		first := c.waitBy(t, c.queue.WaitAtFront, thread.Reason{}, thread.Terms{}, "first", "for first")
 
 		c.mu.Lock()
 		quitter.Interrupt() // It cannot leave the queue while the mutex is held.
@@ -55,27 +62,65 @@ func TestGrantExchangesWithTheOldestWaiterThatAccepts(t *testing.T) {
 			call.Returns(t, nil)
 		}
 		require.Zero(t, c.queue.Len())
-		require.True(t, quitter.IsInterrupted(), "Wait leaves the flag to Cause")
+		require.True(t, quitter.IsInterrupted(), "Wait leaves the flag to Check")
 	})
 }
 
-func TestWaiterThatLeavesDoesNotLockTheMutexAgain(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		var c counter
-		call := waitqtest.Do(func() {
-			c.mu.Lock()
-			_, granted := c.queue.Wait(&c.mu, waitq.Terms{Leave: true}, "")
-			assert.True(t, granted)
-		})
-		c.mu.Lock()
-		c.queue.GrantAll(&c.mu, "")
-		c.mu.Unlock()
-		call.Returns(t, nil)
+// A watchedGuard notes how it is used.
+type watchedGuard struct {
+	waitq.Mutex
+	locks         int
+	adoptedWithin bool
+	known         bool
+}
 
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		require.Zero(t, c.queue.Len())
+func (g *watchedGuard) Lock() {
+	g.Mutex.Lock()
+	g.locks++
+	g.known = thread.Lookup() != nil
+}
+
+func (g *watchedGuard) Unlock() {
+	g.adoptedWithin = g.adoptedWithin || !g.known && thread.Lookup() != nil
+	g.Mutex.Unlock()
+}
+
+func TestAwaitAdoptsOutsideTheGuardAndDoesNotLockItAfterAGrant(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var (
+			g watchedGuard
+			q waitq.Queue[int]
+		)
+		replies := make(chan int)
+		go func() {
+			reply, _, _ := q.Await(&g, thread.Reason{}, thread.Terms{}, 1, func() (int, bool) { return 0, false })
+			replies <- reply
+		}()
+		synctest.Wait()
+		locks := g.locks
+		g.Mutex.Lock()
+		q.GrantAll(&g.Mutex, 2)
+		g.Mutex.Unlock()
+		assert.Equal(t, 2, <-replies)
+		assert.False(t, g.adoptedWithin)
+		assert.Equal(t, locks, g.locks)
 	})
+}
+
+func TestAThreadKeepsOneParcelOfEachType(t *testing.T) {
+	var (
+		mu      waitq.Mutex
+		numbers waitq.Queue[int]
+		words   waitq.Queue[string]
+	)
+	self := thread.Current()
+	waitqtest.NoAllocs(t, func() {
+		mu.Lock()
+		numbers.Wait(self, &mu, thread.Reason{}, thread.After(1), 1)
+		mu.Lock()
+		words.Wait(self, &mu, thread.Reason{}, thread.After(1), "one")
+	})
+	assert.Empty(t, thread.Parcel[string](self), "a request outlived its wait")
 }
 
 func TestTransferredWaiterCannotGiveUp(t *testing.T) {
@@ -84,7 +129,7 @@ func TestTransferredWaiterCannotGiveUp(t *testing.T) {
 			c    counter
 			next waitq.Queue[string]
 		)
-		call := c.wait(t, waitq.Terms{Kind: thread.OnCondition, Limit: thread.After(time.Second)}, "", "reply")
+		call := c.waitBy(t, c.queue.Wait, thread.Reason{Kind: thread.OnCondition, Blocker: &c, Lock: &c}, thread.After(time.Second), "", "reply")
 		c.mu.Lock()
 		require.True(t, c.queue.Transfer(&next))
 		require.False(t, c.queue.Transfer(&next))
@@ -97,16 +142,5 @@ func TestTransferredWaiterCannotGiveUp(t *testing.T) {
 		next.GrantAll(&c.mu, "reply")
 		c.mu.Unlock()
 		call.Returns(t, nil)
-	})
-}
-
-func TestCountdownSpreadsOneTimeoutOverManyWaits(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		timed, untimed := waitq.StartCountdown(thread.After(time.Minute)), waitq.StartCountdown(thread.Limit{})
-		time.Sleep(time.Second)
-		require.Equal(t, thread.After(59*time.Second), timed.Rest())
-		time.Sleep(time.Hour)
-		require.True(t, timed.Rest().Expired())
-		require.True(t, untimed.Rest().None())
 	})
 }

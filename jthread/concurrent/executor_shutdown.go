@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/jthreads/jthreads/internal/thread"
-	"github.com/jthreads/jthreads/internal/waitq"
 	"github.com/jthreads/jthreads/status"
 )
 
@@ -82,27 +81,28 @@ func (e *Executor) AwaitTerminationContext(ctx context.Context) error {
 	return err
 }
 
-func (e *Executor) awaitTermination(limit thread.Limit) (bool, error) {
-	if e.terminatedWithin(waitq.Terms{Limit: thread.After(0)}) {
+func (e *Executor) awaitTermination(terms thread.Terms) (bool, error) {
+	if e.terminatedWithin(thread.After(0)) {
 		return true, nil
 	}
-	if err := waitq.Check(limit); err != nil {
+	if err := terms.Check(); err != nil {
 		return false, err
 	}
-	if e.terminatedWithin(waitq.Terms{Limit: limit}) {
+	if e.terminatedWithin(terms) {
 		return true, nil
 	}
-	return false, waitq.Cause(limit)
+	return false, terms.Check()
 }
 
 // terminatedWithin waits on terms, and reports whether e has terminated. That
 // wins over any cause of giving up.
-func (e *Executor) terminatedWithin(terms waitq.Terms) bool {
+func (e *Executor) terminatedWithin(terms thread.Terms) bool {
+	self := thread.Current()
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if !e.terminated() {
-		terms.Blocker = e
-		if e.awaiting.Wait(&e.mu, terms, struct{}{}); !e.terminated() {
+		e.awaiting.Wait(self, &e.mu, thread.Reason{Blocker: e}, terms, struct{}{})
+		if e.mu.Lock(); !e.terminated() {
 			return false
 		}
 	}
@@ -124,9 +124,9 @@ func (e *Executor) Close() error {
 		panic(thread.Misuse(thread.ErrIllegalThreadState, "Close: a worker cannot wait for its own pool; use Shutdown"))
 	}
 	e.Shutdown()
-	if !e.terminatedWithin(waitq.Terms{}) {
+	if !e.terminatedWithin(thread.Terms{}) {
 		e.ShutdownNow()
-		e.terminatedWithin(waitq.Terms{Kind: thread.Queued.Uninterruptible()})
+		e.terminatedWithin(thread.Terms{}.Uninterruptible())
 	}
 	return nil
 }
@@ -157,7 +157,7 @@ func (e *Executor) terminated() bool {
 		if t.Status() != status.WordTerminated {
 			return false
 		}
-		_, _ = t.Join(thread.Limit{}) // for its race edge; it neither waits nor fails
+		_, _ = t.Join(thread.Terms{}) // for its race edge; it neither waits nor fails
 	}
 	return true
 }

@@ -26,7 +26,7 @@ type future struct {
 
 	// The task's guard orders changes to the rest.
 	state   prim.Uint32 // an outcome
-	waiters queueSlot
+	waiters waitq.Queue[struct{}]
 	done    prim.Var[chan struct{}] // made on demand, and only while pending
 }
 
@@ -75,7 +75,7 @@ func (f *Future[T]) offer(e *Executor, when timing, delay time.Duration) (*Futur
 //
 // Java: Future.get().
 func (f *Future[T]) Get() (T, error) {
-	v, _, err := f.get(thread.Limit{})
+	v, _, err := f.get(thread.Terms{})
 	return v, err
 }
 
@@ -96,17 +96,10 @@ func (f *Future[T]) GetTimeout(d time.Duration) (v T, done bool, err error) {
 	return f.get(thread.After(d))
 }
 
-func (f *Future[T]) get(limit thread.Limit) (v T, done bool, err error) {
+func (f *Future[T]) get(terms thread.Terms) (v T, done bool, err error) {
 	p := &f.impl
-	q, err := p.beginWait(limit)
-	if err != nil {
+	if err := p.await(f, terms); err != nil || !p.settled() {
 		return v, false, err
-	}
-	if q != nil { // The wait is here because each frame above it is slow to return through.
-		terms := waitq.Terms{Blocker: f, Limit: limit, Leave: true}
-		if _, granted := q.Wait(&p.guard().mu, terms, struct{}{}); !granted && !p.abandonWait() {
-			return v, false, waitq.Cause(limit)
-		}
 	}
 	p.task.edge.Acquire()
 	switch {
@@ -147,43 +140,32 @@ func (f *future) guard() *guard {
 func (f *future) settle(end outcome) {
 	f.task.edge.Release()
 	f.state.Store(uint32(end))
-	if q := f.waiters.Get(); q != nil {
-		g := f.task.guard.Get()
-		q.GrantAll(&g.mu, struct{}{})
-		g.spares.reclaim(&f.waiters)
-	}
+	f.waiters.GrantAll(&f.task.guard.Get().mu, struct{}{})
 	if done := f.done.Get(); done != nil {
 		f.task.edge.Acquire() // so that the channel passes on the earlier runs
 		close(done)
 	}
 }
 
-// beginWait returns the queue to wait in, with f's guard locked. It
-// returns nil, unlocked, if f is settled or the wait fails on entry.
-func (f *future) beginWait(limit thread.Limit) (*waitq.Queue[struct{}], error) {
+// await waits until f is settled, which wins over any other cause.
+func (f *future) await(blocker any, terms thread.Terms) error {
 	if !f.settled() {
-		if err := waitq.Check(limit); err != nil {
-			return nil, err
+		if err := terms.Check(); err != nil {
+			return err
 		}
 	} else if f.done.Get() == nil {
-		return nil, nil // With a channel, taking the mutex waits for its close.
+		return nil // With a channel, taking the mutex waits for its close.
 	}
-	g := f.guard()
+	g, t := f.guard(), thread.Current()
 	g.mu.Lock()
 	if f.settled() {
 		g.mu.Unlock()
-		return nil, nil
+		return nil
 	}
-	return g.spares.lend(&f.waiters), nil
-}
-
-// abandonWait unlocks the mutex after a wait that was not granted, and reports
-// whether f is settled all the same. The outcome wins over any other cause.
-func (f *future) abandonWait() bool {
-	g := f.guard()
-	defer g.mu.Unlock()
-	g.spares.reclaim(&f.waiters)
-	return f.settled()
+	if f.waiters.Wait(t, &g.mu, thread.Reason{Blocker: blocker}, terms, struct{}{}); f.settled() {
+		return nil
+	}
+	return t.Check(terms)
 }
 
 func (f *future) cancel(interrupt bool) bool {

@@ -9,7 +9,6 @@ import (
 // has each worker, for the tasks that are handed straight to it. Whoever needs
 // both locks the pool's first.
 type guard struct {
-	mu     waitq.Mutex
-	pool   prim.Var[*Executor]
-	spares spareQueues
+	mu   waitq.Mutex
+	pool prim.Var[*Executor]
 }

@@ -60,7 +60,7 @@ func (l *CountDownLatch) Count() int { return int(l.count.Load()) }
 //
 // Java: CountDownLatch.await().
 func (l *CountDownLatch) Await() error {
-	_, err := l.await(thread.Limit{})
+	_, err := l.await(thread.Terms{})
 	return err
 }
 
@@ -81,24 +81,17 @@ func (l *CountDownLatch) AwaitTimeout(d time.Duration) (bool, error) {
 	return l.await(thread.After(d))
 }
 
-func (l *CountDownLatch) await(limit thread.Limit) (bool, error) {
-	if err := waitq.Check(limit); err != nil {
-		return false, err
+func (l *CountDownLatch) await(terms thread.Terms) (open bool, err error) {
+	if l.Count() == 0 { // An open latch needs no mutex.
+		err = terms.Check()
+		open = err == nil
+	} else {
+		_, open, err = l.waiters.Await(&l.mu, thread.Reason{Blocker: l}, terms, struct{}{}, func() (struct{}, bool) {
+			return struct{}{}, l.Count() == 0
+		})
 	}
-	if l.Count() > 0 && !l.wait(limit) {
-		return false, waitq.Cause(limit)
+	if open {
+		l.counted.Acquire()
 	}
-	l.counted.Acquire()
-	return true, nil
-}
-
-func (l *CountDownLatch) wait(limit thread.Limit) (open bool) {
-	l.mu.Lock()
-	if open = l.Count() == 0; !open {
-		if _, open = l.waiters.Wait(&l.mu, waitq.Terms{Blocker: l, Limit: limit, Leave: true}, struct{}{}); open {
-			return true
-		}
-	}
-	l.mu.Unlock()
-	return open
+	return open, err
 }

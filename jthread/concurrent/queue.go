@@ -52,7 +52,7 @@ func NewBlockingQueue[T any](capacity int) *BlockingQueue[T] {
 //
 // Java: BlockingQueue.put.
 func (q *BlockingQueue[T]) Put(v T) error {
-	_, err := q.insert(v, thread.Limit{}, true)
+	_, err := q.insert(v, thread.Terms{})
 	return err
 }
 
@@ -60,7 +60,7 @@ func (q *BlockingQueue[T]) Put(v T) error {
 //
 // Java: BlockingQueue.put, with a second way to cancel it.
 func (q *BlockingQueue[T]) PutContext(ctx context.Context, v T) error {
-	_, err := q.insert(v, thread.Until(ctx, "PutContext"), true)
+	_, err := q.insert(v, thread.Until(ctx, "PutContext"))
 	return err
 }
 
@@ -69,7 +69,7 @@ func (q *BlockingQueue[T]) PutContext(ctx context.Context, v T) error {
 //
 // Java: BlockingQueue.offer(E).
 func (q *BlockingQueue[T]) Offer(v T) bool {
-	ok, _ := q.insert(v, thread.After(0), false)
+	ok, _ := q.insert(v, atOnce)
 	return ok
 }
 
@@ -77,7 +77,7 @@ func (q *BlockingQueue[T]) Offer(v T) bool {
 //
 // Java: BlockingQueue.offer(E, long, TimeUnit).
 func (q *BlockingQueue[T]) OfferTimeout(v T, d time.Duration) (bool, error) {
-	return q.insert(v, thread.After(d), true)
+	return q.insert(v, thread.After(d))
 }
 
 // Take removes the oldest item, waiting for one. If an interrupt ends it, it has
@@ -85,7 +85,7 @@ func (q *BlockingQueue[T]) OfferTimeout(v T, d time.Duration) (bool, error) {
 //
 // Java: BlockingQueue.take.
 func (q *BlockingQueue[T]) Take() (T, error) {
-	v, _, err := q.remove(thread.Limit{}, true)
+	v, _, err := q.remove(thread.Terms{})
 	return v, err
 }
 
@@ -93,7 +93,7 @@ func (q *BlockingQueue[T]) Take() (T, error) {
 //
 // Java: BlockingQueue.take, with a second way to cancel it.
 func (q *BlockingQueue[T]) TakeContext(ctx context.Context) (T, error) {
-	v, _, err := q.remove(thread.Until(ctx, "TakeContext"), true)
+	v, _, err := q.remove(thread.Until(ctx, "TakeContext"))
 	return v, err
 }
 
@@ -102,7 +102,7 @@ func (q *BlockingQueue[T]) TakeContext(ctx context.Context) (T, error) {
 //
 // Java: BlockingQueue.poll().
 func (q *BlockingQueue[T]) Poll() (T, bool) {
-	v, ok, _ := q.remove(thread.After(0), false)
+	v, ok, _ := q.remove(atOnce)
 	return v, ok
 }
 
@@ -111,7 +111,7 @@ func (q *BlockingQueue[T]) Poll() (T, bool) {
 //
 // Java: BlockingQueue.poll(long, TimeUnit).
 func (q *BlockingQueue[T]) PollTimeout(d time.Duration) (T, bool, error) {
-	return q.remove(thread.After(d), true)
+	return q.remove(thread.After(d))
 }
 
 // Peek returns the oldest item and leaves it in q. It reports false if there is none.
@@ -136,59 +136,40 @@ func (q *BlockingQueue[T]) Len() int {
 	return q.items.len()
 }
 
-func (q *BlockingQueue[T]) insert(v T, limit thread.Limit, interruptible bool) (ok bool, err error) {
+// atOnce is the terms of a call that neither waits nor heeds the flag.
+var atOnce = thread.After(0).Uninterruptible()
+
+func (q *BlockingQueue[T]) insert(v T, terms thread.Terms) (bool, error) {
 	q.checkMade()
-	if interruptible {
-		if err := waitq.Check(limit); err != nil {
-			return false, err
+	_, ok, err := q.putters.Await(&q.mu, thread.Reason{Blocker: q}, terms, v, func() (T, bool) {
+		q.inserted.Release()
+		if _, ok := q.takers.Grant(&q.mu, v); ok {
+			return v, true
 		}
-	}
-	q.inserted.Release()
-	q.mu.Lock()
-	if q.takers.Len() > 0 {
-		_, ok = q.takers.Grant(&q.mu, v)
-	}
-	switch {
-	case ok:
-	case q.items.len() < q.capacity.Get():
-		q.items.push(v)
-		ok = true
-	default:
-		if _, ok = q.putters.Wait(&q.mu, waitq.Terms{Blocker: q, Limit: limit, Leave: true}, v); ok {
-			return true, nil
+		room := q.items.len() < q.capacity.Get()
+		if room {
+			q.items.push(v)
 		}
-	}
-	q.mu.Unlock()
-	if !ok && interruptible {
-		err = waitq.Cause(limit)
-	}
+		return v, room
+	})
 	return ok, err
 }
 
-func (q *BlockingQueue[T]) remove(limit thread.Limit, interruptible bool) (v T, ok bool, err error) {
+func (q *BlockingQueue[T]) remove(terms thread.Terms) (T, bool, error) {
 	q.checkMade()
-	if interruptible {
-		if err := waitq.Check(limit); err != nil {
-			return v, false, err
-		}
-	}
 	var none T
-	q.mu.Lock()
-	if ok = q.items.len() > 0; ok {
-		v = q.items.pop()
-		if q.putters.Len() > 0 {
-			if next, granted := q.putters.Grant(&q.mu, none); granted {
-				q.items.push(next)
-			}
+	v, ok, err := q.takers.Await(&q.mu, thread.Reason{Blocker: q}, terms, none, func() (T, bool) {
+		if q.items.len() == 0 {
+			return none, false
 		}
-	} else {
-		v, ok = q.takers.Wait(&q.mu, waitq.Terms{Blocker: q, Limit: limit}, none)
-	}
-	q.mu.Unlock()
+		v := q.items.pop()
+		if next, ok := q.putters.Grant(&q.mu, none); ok {
+			q.items.push(next)
+		}
+		return v, true
+	})
 	if ok {
 		q.inserted.Acquire()
-	} else if interruptible {
-		err = waitq.Cause(limit)
 	}
 	return v, ok, err
 }

@@ -24,17 +24,9 @@ import (
 // Java: Semaphore, not fair.
 type Semaphore struct {
 	released race.Edge
-
-	// While nobody waits, word is the count and changes by compare-and-swap.
-	// Otherwise it is frozen, and the count is in permits.
-	word    prim.Uint64
-	mu      waitq.Mutex
-	permits prim.Var[int]
-	waiters waitq.Queue[int]
+	count    waitq.Word // an int, frozen while anyone waits
+	waiters  waitq.Queue[int]
 }
-
-// frozenPermits is also the word of the lowest count, which therefore stays frozen.
-const frozenPermits = 1 << 63
 
 // NewSemaphore returns a semaphore with the given number of permits. If that is
 // negative, releases must make up for it before anything can be acquired.
@@ -42,8 +34,8 @@ const frozenPermits = 1 << 63
 // Java: new Semaphore(int).
 func NewSemaphore(permits int) *Semaphore {
 	s := new(Semaphore)
-	s.mu.Lock()
-	s.permits.Set(permits)
+	s.freeze()
+	s.count.Set(uint64(permits))
 	s.thaw()
 	return s
 }
@@ -53,7 +45,7 @@ func NewSemaphore(permits int) *Semaphore {
 //
 // Java: Semaphore.acquire.
 func (s *Semaphore) Acquire(n int) error {
-	_, err := s.acquire("Acquire", n, thread.Limit{})
+	_, err := s.acquire("Acquire", n, thread.Terms{})
 	return err
 }
 
@@ -73,7 +65,10 @@ func (s *Semaphore) AcquireContext(ctx context.Context, n int) error {
 func (s *Semaphore) TryAcquire(n int) bool {
 	checkPermits("TryAcquire", n)
 	taken, frozen := s.takeFast(n)
-	return taken || frozen && s.takeSlow(n, thread.After(0))
+	if frozen {
+		taken, _ = s.takeSlow(n, thread.After(0).Uninterruptible())
+	}
+	return taken
 }
 
 // TryAcquireTimeout is [Semaphore.Acquire] for at most d, and reports whether it
@@ -84,73 +79,56 @@ func (s *Semaphore) TryAcquireTimeout(n int, d time.Duration) (bool, error) {
 	return s.acquire("TryAcquireTimeout", n, thread.After(d))
 }
 
-func (s *Semaphore) acquire(op string, n int, limit thread.Limit) (bool, error) {
+func (s *Semaphore) acquire(op string, n int, terms thread.Terms) (bool, error) {
 	checkPermits(op, n)
-	if err := waitq.Check(limit); err != nil {
+	if err := terms.Check(); err != nil {
 		return false, err
 	}
-	if s.takeFrom(s.word.Load(), n) {
+	if s.takeFrom(s.count.Load(), n) {
 		return true, nil
 	}
-	return s.acquireSlow(n, limit)
-}
-
-func (s *Semaphore) acquireSlow(n int, limit thread.Limit) (bool, error) {
-	if !limit.Expired() && s.linger(n) || s.takeSlow(n, limit) {
+	terms = terms.Start()
+	try := func() bool { taken, _ := s.takeFast(n); return taken }
+	if try() || s.count.Linger(terms, try) {
 		return true, nil
 	}
-	return false, waitq.Cause(limit)
-}
-
-// linger reports whether it could take n permits without queueing.
-func (s *Semaphore) linger(n int) bool {
-	taken, frozen := s.takeFast(n)
-	for round := 0; !taken && !frozen && prim.BackOff(round); round++ {
-		taken, frozen = s.takeFast(n)
-	}
-	if !taken {
-		// The permits may be with waiters that have yet to run. If every releaser
-		// queued straight behind them, the queue would never empty.
-		prim.Yield()
-		taken, _ = s.takeFast(n)
-	}
-	return taken
+	return s.takeSlow(n, terms)
 }
 
 func (s *Semaphore) takeFast(n int) (taken, frozen bool) {
 	for {
-		switch w := s.word.Load(); {
+		switch w := s.count.Load(); {
 		case int64(w) < int64(n):
-			return false, w == frozenPermits
+			return false, w&waitq.Frozen != 0
 		case s.takeFrom(w, n):
 			return true, false
 		}
-		prim.BackOff(0)
+		prim.BackOff()
 	}
 }
 
-// takeFrom takes n permits if the word is still w, and has them.
+// takeFrom takes n permits if the word is still w, and has them. A frozen word
+// reads as negative.
 func (s *Semaphore) takeFrom(w uint64, n int) bool {
-	if int64(w) < int64(n) || !s.word.CompareAndSwap(w, w-uint64(n)) {
+	if int64(w) < int64(n) || !s.count.CompareAndSwap(w, w-uint64(n)) {
 		return false
 	}
 	s.released.Acquire()
 	return true
 }
 
-func (s *Semaphore) takeSlow(n int, limit thread.Limit) (taken bool) {
-	s.freeze()
-	if taken = s.permits.Get() >= n; taken {
-		s.permits.Set(s.permits.Get() - n)
-	} else {
-		_, taken = s.waiters.Wait(&s.mu, waitq.Terms{Blocker: s, Limit: limit}, n)
-		s.holdCount() // The word is thawed if the caller was the last waiter.
-	}
-	s.thaw()
+func (s *Semaphore) takeSlow(n int, terms thread.Terms) (bool, error) {
+	_, taken, err := s.waiters.Await((*semaphoreGuard)(s), thread.Reason{Blocker: s}, terms, n, func() (int, bool) {
+		enough := s.permits() >= n
+		if enough {
+			s.add(-n)
+		}
+		return n, enough
+	})
 	if taken {
 		s.released.Acquire()
 	}
-	return taken
+	return taken, err
 }
 
 // Release adds n permits, and hands them to the waiters that they satisfy. It
@@ -160,8 +138,8 @@ func (s *Semaphore) takeSlow(n int, limit thread.Limit) (taken bool) {
 func (s *Semaphore) Release(n int) {
 	checkPermits("Release", n)
 	s.released.Release()
-	for w := s.word.Load(); w != frozenPermits && int(w) <= math.MaxInt-n; w = s.word.Load() {
-		if s.word.CompareAndSwap(w, w+uint64(n)) {
+	for w := s.count.Load(); w <= uint64(math.MaxInt-n); w = s.count.Load() { // never if frozen
+		if s.count.CompareAndSwap(w, w+uint64(n)) {
 			return
 		}
 	}
@@ -170,12 +148,12 @@ func (s *Semaphore) Release(n int) {
 
 func (s *Semaphore) releaseSlow(n int) {
 	s.freeze()
-	permits := s.permits.Get()
+	permits := s.permits()
 	if permits > math.MaxInt-n {
 		s.thaw()
 		panic(thread.Misuse(thread.ErrIllegalArgument, "Release: %d more than %d permits would overflow", n, permits))
 	}
-	s.permits.Set(permits + n)
+	s.add(n)
 	s.thaw()
 }
 
@@ -183,40 +161,35 @@ func (s *Semaphore) releaseSlow(n int) {
 //
 // Java: Semaphore.availablePermits.
 func (s *Semaphore) Available() int {
-	if w := s.word.Load(); w != frozenPermits {
+	if w := s.count.Load(); w&waitq.Frozen == 0 {
 		return int(w)
 	}
 	s.freeze()
 	defer s.thaw()
-	return s.permits.Get()
+	return s.permits()
 }
 
-// freeze locks the mutex, and moves the count to s.permits.
-func (s *Semaphore) freeze() {
-	s.mu.Lock()
-	s.holdCount()
-}
+func (s *Semaphore) freeze() { s.count.Freeze() }
 
-func (s *Semaphore) holdCount() {
-	if s.word.Load() != frozenPermits {
-		s.permits.Set(int(s.word.Swap(frozenPermits)))
-	}
-}
+// permits and add use the count between freeze and thaw.
+func (s *Semaphore) permits() int { return int(s.count.Get()) }
+func (s *Semaphore) add(n int)    { s.count.Set(uint64(s.permits() + n)) }
 
-// thaw serves the waiters that s.permits allows, and undoes freeze.
+// thaw serves the waiters that the count allows, and undoes freeze.
 func (s *Semaphore) thaw() {
-	permits := s.permits.Get()
-	for s.waiters.Len() > 0 && s.waiters.Front() <= permits {
-		if n := s.waiters.Front(); s.waiters.GrantFront(&s.mu, n) {
-			permits -= n
+	for s.waiters.Len() > 0 && s.waiters.Front() <= s.permits() {
+		if n := s.waiters.Front(); s.waiters.GrantFront(&s.count.Mutex, n) {
+			s.add(-n)
 		}
 	}
-	s.permits.Set(permits)
-	if s.waiters.Len() == 0 {
-		s.word.Store(uint64(permits))
-	}
-	s.mu.Unlock()
+	s.count.Thaw(s.waiters.Len() > 0)
 }
+
+// A semaphoreGuard is a Semaphore as the waitq.Guard of its queue.
+type semaphoreGuard Semaphore
+
+func (g *semaphoreGuard) Lock()   { (*Semaphore)(g).freeze() }
+func (g *semaphoreGuard) Unlock() { (*Semaphore)(g).thaw() }
 
 func checkPermits(op string, n int) {
 	if n < 0 {

@@ -101,7 +101,8 @@ func (w *worker) unassign() *task {
 func (w *worker) finish(g *guard) {
 	e := w.pool.Get()
 	if w.held.Get() {
-		w.released.Wait(&g.mu, waitq.Terms{Blocker: e, Kind: thread.Queued.Uninterruptible()}, struct{}{})
+		w.released.Wait(w.thread.Get(), &g.mu, thread.Reason{Blocker: e}, thread.Terms{}.Uninterruptible(), struct{}{})
+		g.mu.Lock()
 	}
 	t := w.unassign()
 	switch f := t.job.Get().future(); {

@@ -37,7 +37,7 @@ const (
 // once the pool is drained.
 func (w *worker) next() *task {
 	for self := w.thread.Get(); w.finishDirect() || w.consult(); {
-		self.AwaitWake()
+		self.Await(thread.Terms{})
 		self.Resume()
 		if w.task.Get() != nil {
 			break
@@ -48,7 +48,7 @@ func (w *worker) next() *task {
 
 // lieDown prepares w to sleep. An interrupt is for a task, and there is none.
 func (w *worker) lieDown() {
-	w.thread.Get().Prepare(thread.Queued.Uninterruptible(), w.pool.Get(), nil)
+	w.thread.Get().Prepare(thread.Reason{Blocker: w.pool.Get()}, thread.Terms{}.Uninterruptible())
 	w.duty.Set(asleep)
 }
 
@@ -80,7 +80,8 @@ func (w *worker) consult() (lying bool) {
 			break
 		}
 		idle.alarm.Set(t.due.Get())
-		idle.keeper.Wait(&e.mu, waitq.Terms{Blocker: e, Limit: thread.After(wait), Kind: thread.Queued.Uninterruptible()}, w)
+		idle.keeper.Wait(w.thread.Get(), &e.mu, thread.Reason{Blocker: e}, thread.After(wait).Uninterruptible(), w)
+		e.mu.Lock()
 	}
 	if lying = !e.drained(); lying {
 		idle.sleepers.PushFront(&w.sleepNode)

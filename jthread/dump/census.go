@@ -22,17 +22,17 @@ func (s *sighting) waiting() bool {
 	return s.Status&(status.BitWaiting|status.BitBlockedOnMonitorEnter) != 0
 }
 
-func (s *sighting) wantsLock() bool { return s.Lock != nil && !s.InWaitSet }
-
 // joined returns the thread that s was joining, or nil.
 func (s *sighting) joined() *thread.Thread {
-	t, _ := s.Blocker.(*thread.Thread)
-	return t
+	if s.Kind != thread.Joining {
+		return nil
+	}
+	return s.Blocker.(*thread.Thread)
 }
 
 // stuck reports whether s was waiting for its owner to go on.
 func (s *sighting) stuck() bool {
-	return s.wantsLock() || s.joined() != nil && s.Status == status.WordInObjectWait
+	return s.WantsLock() || s.joined() != nil && s.Status == status.WordInObjectWait
 }
 
 // stillWaiting reports whether the wait that was seen has lasted until now.

@@ -17,13 +17,14 @@ import (
 type scriptedLock struct{ owner func() thread.Key }
 
 func (l *scriptedLock) OwnerKey() thread.Key { return l.owner() }
+func (l *scriptedLock) Public() any          { return l }
 
 // waitFor starts a thread that waits for l, afresh after each Signal, until the
 // test ends.
 func waitFor(t *testing.T, l thread.Lock) *thread.Thread {
 	th := thread.New(func() {
-		for self := thread.Current(); self.Prepare(thread.Queued, l, l); self.Resume() {
-			self.Await(thread.Limit{})
+		for self := thread.Current(); !self.IsInterrupted(); {
+			self.Block(thread.Reason{Kind: thread.ForLock, Blocker: l, Lock: l}, thread.Terms{}, nil)
 		}
 	}, nil)
 	th.Start()

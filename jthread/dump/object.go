@@ -4,8 +4,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/jthreads/jthreads/internal/mon"
-	"github.com/jthreads/jthreads/status"
+	"github.com/jthreads/jthreads/internal/thread"
 )
 
 // The public names of the types that the core knows by their implementations,
@@ -15,31 +14,22 @@ const (
 	threadType  = "jthread.Thread"
 )
 
-// A conditionLock can name its public lock, for a signalled waiter whose blocker
-// is still the condition.
-type conditionLock interface{ Public() any }
-
 // wait describes what s was waiting for, less its owner, or returns nil.
 func (s *sighting) wait() *Wait {
-	if _, ok := s.Lock.(*mon.Monitor); ok {
-		w := &Wait{Kind: WaitEnter, Object: Object{address(s.Lock), monitorType}}
-		if s.InWaitSet {
-			w.Kind = WaitNotify
-		} else if s.Relocking {
-			w.Kind = WaitReenter
-		}
-		return w
-	}
-	if l, ok := s.Lock.(conditionLock); ok && s.Relocking {
-		return &Wait{Kind: WaitLock, Object: describe(l.Public())}
-	}
-	switch {
-	case s.wantsLock():
-		return &Wait{Kind: WaitLock, Object: describe(s.Blocker)}
-	case s.Blocker == nil:
-		return nil
-	case s.Status&status.BitInObjectWait != 0:
+	switch s.Kind {
+	case thread.Entering:
+		return &Wait{Kind: WaitEnter, Object: Object{address(s.Lock), monitorType}}
+	case thread.Reentering:
+		return &Wait{Kind: WaitReenter, Object: Object{address(s.Lock), monitorType}}
+	case thread.InWaitSet:
+		return &Wait{Kind: WaitNotify, Object: Object{address(s.Lock), monitorType}}
+	case thread.Joining:
 		return &Wait{Kind: WaitJoin, Object: Object{address(s.Blocker), threadType}}
+	case thread.ForLock:
+		return &Wait{Kind: WaitLock, Object: describe(s.Lock.Public())}
+	}
+	if s.Blocker == nil {
+		return nil
 	}
 	return &Wait{Kind: WaitPark, Object: describe(s.Blocker)}
 }

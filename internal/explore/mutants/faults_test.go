@@ -24,11 +24,17 @@ var _ = seed([]fault{
 		"a waiter that gives up leaves its waker's wake-up behind", "thread/wait.go",
 		"if !t.state.settle(0) {", "if !t.state.settle(0) && false {", "TestAWaitLeavesNothingForTheNext",
 	}, {
+		"an alarm that has fired is left to end the next wait", "thread/alarm.go",
+		"a.late.Wait()", "", "TestAWaitLeavesNothingForTheNext",
+	}, {
+		"an alarm wakes a thread whose wait has ended", "thread/alarm.go",
+		"a.late.Wake()", "t.Wake()\n\t\ta.late.Wake()", "TestAWaitLeavesNothingForTheNext",
+	}, {
 		"a wait is settled without a compare-and-swap", "thread/state.go",
 		"if s.swap(w, w.settled()|outcome) {", "if s.v.Store(uint32(w.settled() | outcome)); true {", "TestNotifyIsNeverLost",
 	}, {
 		"a notified waiter reads BLOCKED too late", "thread/state.go",
-		"return rest | relocks | blocked", "return w &^ (open | onInterrupt)", "TestNotifyReachesAThreadThatReadsWaiting",
+		"return rest | relocks | contends | blocked", "return w &^ (open | onInterrupt)", "TestNotifyReachesAThreadThatReadsWaiting",
 	}, {
 		"a contender flags the word without checking that it is still owned", "mon/entry.go",
 		"m.word.CompareAndSwap(w, w|flags) {", "m.word.Or(flags); true {", "TestUnlockWakesAThreadAboutToBlock",
@@ -46,11 +52,11 @@ var _ = seed([]fault{
 		"a push on the inbox overwrites another", "list/inbox.go",
 		"in.top.CompareAndSwap(top, n) {", "in.top.Store(n); true {", "TestUnlockWakesAThreadAboutToBlock",
 	}, {
-		"a parker misses the wake-up that came first", "park/parker.go",
-		"p.state.Add(sleeping) == 0", "p.state.Add(sleeping) == 0 && false", "TestAParkerCarriesEachWakeUpOnce",
+		"a parker misses the wake-up that came first", "park/portable.go",
+		"p.cond.Signal() // Wake came first.", "", "TestAParkerCarriesEachWakeUpOnce",
 	}, {
 		"a parker leaves a late ring unheard", "park/parker.go",
-		"p.bell.Get().Wait()", "", "TestAParkerCarriesEachWakeUpOnce",
+		"p.rare.Get().bell.Wait()", "", "TestAParkerCarriesEachWakeUpOnce",
 	}, {
 		"Park does not look for the permit again", "thread/state.go",
 		"&(onInterrupt|onPermit) != 0", "&onInterrupt != 0", "TestUnparkIsNeverLost",
@@ -59,7 +65,7 @@ var _ = seed([]fault{
 		"s.mu.Lock()\n\tstarted := t.state.start()", "started := t.Status() == 0\n\ts.mu.Lock()\n\tt.state.start()", "TestOneOfTwoStartsWins",
 	}, {
 		"Join does not look again under the lock", "thread/join.go",
-		"t.IsAlive() && self.Prepare(", "self.Prepare(", "TestJoinSeesTheExit",
+		"if t.IsAlive() {\n\t\tt.joiners", "if true {\n\t\tt.joiners", "TestJoinSeesTheExit",
 	}, {
 		"a joiner that gives up stays on the list", "thread/join.go",
 		"t.joiners.Remove(self.WaitNode())", "", "TestJoinAgainstExitAndARival",

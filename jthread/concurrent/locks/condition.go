@@ -18,18 +18,15 @@ import (
 // Java: Condition.
 type Condition struct {
 	lock     prim.Var[*lock]
+	self     prim.Var[thread.Lock]
 	awaiting prim.Var[int]        // threads inside await; used by the lock's owner alone
 	waiters  waitq.Queue[request] // guarded by the lock's mutex
 }
 
-func (l *lock) newCondition(public any) *Condition {
-	if l.public.Load() == nil {
-		v := new(prim.Var[any])
-		v.Set(public)
-		l.public.Store(v)
-	}
+func (l *lock) newCondition(self thread.Lock) *Condition {
 	c := new(Condition)
 	c.lock.Set(l)
+	c.self.Set(self)
 	return c
 }
 
@@ -44,7 +41,7 @@ func (l *lock) newCondition(public any) *Condition {
 //
 // Java: Condition.await().
 func (c *Condition) Await() error {
-	_, err := c.awaitWithin("Await", thread.Limit{})
+	_, err := c.await("Await", thread.Terms{})
 	return err
 }
 
@@ -53,7 +50,7 @@ func (c *Condition) Await() error {
 //
 // Java: Condition.await(), with a second way to cancel it.
 func (c *Condition) AwaitContext(ctx context.Context) error {
-	_, err := c.awaitWithin("AwaitContext", thread.Until(ctx, "AwaitContext"))
+	_, err := c.await("AwaitContext", thread.Until(ctx, "AwaitContext"))
 	return err
 }
 
@@ -63,42 +60,46 @@ func (c *Condition) AwaitContext(ctx context.Context) error {
 //
 // Java: Condition.await(long, TimeUnit).
 func (c *Condition) AwaitTimeout(d time.Duration) (signalled bool, err error) {
-	return c.awaitWithin("AwaitTimeout", thread.After(d))
+	return c.await("AwaitTimeout", thread.After(d))
 }
 
 // AwaitUninterruptibly is [Condition.Await], but an interrupt only sets the flag.
 //
 // Java: Condition.awaitUninterruptibly.
 func (c *Condition) AwaitUninterruptibly() {
-	c.await(c.ownedLock("AwaitUninterruptibly"), thread.OnCondition.Uninterruptible(), thread.Limit{})
+	_, _ = c.await("AwaitUninterruptibly", uninterruptible) // It cannot fail.
 }
 
-func (c *Condition) awaitWithin(op string, limit thread.Limit) (signalled bool, err error) {
-	l := c.ownedLock(op)
-	if err := waitq.Check(limit); err != nil {
+func (c *Condition) await(op string, terms thread.Terms) (signalled bool, err error) {
+	l, t := c.ownedLock(op), thread.Current()
+	if err := t.Check(terms); err != nil {
 		return false, err
 	}
-	if c.await(l, thread.OnCondition, limit) {
-		return true, nil
-	}
-	return false, waitq.Cause(limit)
-}
-
-func (c *Condition) await(l *lock, kind thread.Kind, limit thread.Limit) bool {
-	t, holds := thread.Current(), l.holds.Get()
+	self, holds := c.self.Get(), l.holds.Get()
 	c.awaiting.Set(c.awaiting.Get() + 1)
 
 	// The next owner needs the mutex to signal, and t is queued by then.
-	w := l.admit(l.surrender())
-	l.publish(w, l.waiters.Len() > 0)
-	terms := waitq.Terms{Blocker: c, Lock: l, Limit: limit, Kind: kind}
-	_, signalled := c.waiters.Wait(&l.mu, terms, request{writer: t})
+	l.release(l.surrender())
+	why := thread.Reason{Kind: thread.OnCondition, Blocker: c, Lock: self}
+	_, signalled = c.waiters.Wait(t, (*guard)(l), why, terms, request{writer: t})
 
-	// A signal moved t to the lock's queue, where its turn has now come.
-	l.contend(l.guard(), t, waitq.Terms{Blocker: l.Public(), Kind: uninterruptible}, signalled)
+	// An interrupt that comes while t gets the lock back is not why it gave up.
+	interrupted := !signalled && t.IsInterrupted()
+	if signalled {
+		l.compete(t, self, uninterruptible) // A signal moved t to the lock's queue.
+	} else {
+		// In order, or a loop of waits with no time would keep the queue out.
+		l.queueFor(t, self, uninterruptible, true)
+	}
 	l.holds.Set(holds)
 	c.awaiting.Set(c.awaiting.Get() - 1)
-	return signalled
+	switch {
+	case signalled:
+		return true, nil
+	case interrupted:
+		return false, t.Check(terms)
+	}
+	return false, terms.Err()
 }
 
 // Signal moves the longest waiter to the lock's queue. With no waiter it does
@@ -107,9 +108,9 @@ func (c *Condition) await(l *lock, kind thread.Kind, limit thread.Limit) bool {
 // Java: Condition.signal.
 func (c *Condition) Signal() {
 	if l := c.ownedLock("Signal"); c.awaiting.Get() > 0 {
-		w := l.freeze()
+		l.freeze()
 		c.waiters.Transfer(&l.waiters)
-		l.thaw(w)
+		l.thaw()
 	}
 }
 
@@ -118,11 +119,11 @@ func (c *Condition) Signal() {
 // Java: Condition.signalAll.
 func (c *Condition) SignalAll() {
 	if l := c.ownedLock("SignalAll"); c.awaiting.Get() > 0 {
-		w := l.freeze()
+		l.freeze()
 		for c.waiters.Len() > 0 {
 			c.waiters.Transfer(&l.waiters)
 		}
-		l.thaw(w)
+		l.thaw()
 	}
 }
 
@@ -132,8 +133,8 @@ func (c *Condition) SignalAll() {
 // Java: ReentrantLock.getWaitQueueLength.
 func (c *Condition) WaitQueueLength() int {
 	l := c.ownedLock("WaitQueueLength")
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	l.word.Mutex.Lock()
+	defer l.word.Mutex.Unlock()
 	return c.waiters.Len()
 }
 

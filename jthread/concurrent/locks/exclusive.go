@@ -6,7 +6,6 @@ import (
 
 	"github.com/jthreads/jthreads/internal/race"
 	"github.com/jthreads/jthreads/internal/thread"
-	"github.com/jthreads/jthreads/internal/waitq"
 )
 
 // retake takes l if it is free and its last owner was key, who is then still on
@@ -20,43 +19,43 @@ func (l *lock) retake(key thread.Key) bool {
 	return true
 }
 
-// lockSlow takes one write hold. blocker, here and below, is the public lock.
-func (l *lock) lockSlow(blocker any) {
+// lockSlow takes one write hold.
+func (l *lock) lockSlow(self thread.Lock) {
 	t := thread.Current()
 	if l.tryFast(t, "Lock") {
 		return
 	}
 	l.checkNoUpgrade("Lock")
 	l.checkNotSuspended("Lock")
-	l.acquire(t, waitq.Terms{Blocker: blocker, Kind: uninterruptible})
+	l.acquire(t, self, uninterruptible)
 }
 
-func (l *lock) lockContext(ctx context.Context, blocker any) error {
-	return l.lockInterruptibly("LockContext", blocker, thread.Until(ctx, "LockContext"))
+func (l *lock) lockContext(ctx context.Context, self thread.Lock) error {
+	return l.lockInterruptibly("LockContext", self, thread.Until(ctx, "LockContext"))
 }
 
-func (l *lock) lockInterruptibly(op string, blocker any, limit thread.Limit) error {
+func (l *lock) lockInterruptibly(op string, self thread.Lock, terms thread.Terms) error {
 	l.checkNoUpgrade(op)
-	_, err := l.lockWithin(op, blocker, limit)
+	_, err := l.lockWithin(op, self, terms)
 	return err
 }
 
-func (l *lock) tryLockTimeout(blocker any, d time.Duration) (bool, error) {
+func (l *lock) tryLockTimeout(self thread.Lock, d time.Duration) (bool, error) {
 	if l.onlyReading() {
 		d = 0 // The caller would be waiting for itself.
 	}
-	return l.lockWithin("TryLockTimeout", blocker, thread.After(d))
+	return l.lockWithin("TryLockTimeout", self, thread.After(d))
 }
 
-func (l *lock) lockWithin(op string, blocker any, limit thread.Limit) (bool, error) {
+func (l *lock) lockWithin(op string, self thread.Lock, terms thread.Terms) (bool, error) {
 	t := thread.Current()
-	if err := t.Cause(limit); err != nil {
+	if err := t.Check(terms); err != nil {
 		return false, err
 	}
-	if l.tryFast(t, op) || l.acquire(t, waitq.Terms{Blocker: blocker, Limit: limit}) {
+	if l.tryFast(t, op) || l.acquire(t, self, terms) {
 		return true, nil
 	}
-	return false, t.Cause(limit)
+	return false, t.Check(terms)
 }
 
 func (l *lock) tryLock() bool {
@@ -67,18 +66,17 @@ func (l *lock) tryLock() bool {
 	if !l.load().free() {
 		return false
 	}
-	w := l.freeze()
-	free := w.free()
+	free := l.freeze().free()
 	if free {
-		w = l.take(t)
+		l.take(t)
 	}
-	l.thaw(w)
+	l.thaw()
 	return free
 }
 
 // tryFast gives t one write hold if that needs no look at the queue.
 func (l *lock) tryFast(t *thread.Thread, op string) bool {
-	if l.OwnerKey() != t.Key() {
+	if l.ownerKey() != t.Key() {
 		return l.barge(t)
 	}
 	h := l.holds.Get()
@@ -89,9 +87,9 @@ func (l *lock) tryFast(t *thread.Thread, op string) bool {
 	return true
 }
 
-// barge makes t the owner if l is free and not guarded.
+// barge makes t the owner if l is free and not frozen.
 func (l *lock) barge(t *thread.Thread) bool {
-	for w := l.load(); w.free() && !w.has(guarded); w = l.load() {
+	for w := l.load(); w.free() && !w.has(frozen); w = l.load() {
 		if l.swap(w, ownedBy(t.Key())) {
 			l.noteOwner(t)
 			l.acquired()
@@ -101,66 +99,55 @@ func (l *lock) barge(t *thread.Thread) bool {
 	return false
 }
 
-// spinFor barges for a moment, in case the holder is about to leave.
-func (l *lock) spinFor(t *thread.Thread) bool {
-	for round := 0; l.spin(round); round++ {
-		if l.barge(t) {
-			return true
-		}
-	}
-	return false
+// spinFor barges for a moment, if l is not fair, in case the holder is about to leave.
+func (l *lock) spinFor(t *thread.Thread, terms thread.Terms) bool {
+	return !l.fair.Get() && (l.barge(t) || l.word.Spin(terms, func() bool { return l.barge(t) }))
 }
 
-// take returns the word in which t, the caller, owns l, which is free and frozen.
-func (l *lock) take(t *thread.Thread) word {
+// take makes t, the caller, the owner of l, which is free and frozen.
+func (l *lock) take(t *thread.Thread) {
 	l.noteOwner(t)
 	l.acquired()
-	return ownedBy(t.Key())
+	l.set(ownedBy(t.Key()))
 }
 
 // acquire makes t the owner, and reports false if t gives up first.
-func (l *lock) acquire(t *thread.Thread, terms waitq.Terms) bool {
-	if !l.fair.Get() && !terms.Limit.Expired() && l.spinFor(t) {
-		return true
-	}
-	return l.contend(l.freeze(), t, terms, false)
+func (l *lock) acquire(t *thread.Thread, self thread.Lock, terms thread.Terms) bool {
+	terms = terms.Start()
+	return l.spinFor(t, terms) || l.queueFor(t, self, terms, l.fair.Get())
 }
 
-// contend is the rest of acquire, from the frozen word w to the thaw. woken
-// says that the queue has granted t already.
-func (l *lock) contend(w word, t *thread.Thread, terms waitq.Terms, woken bool) bool {
-	countdown := waitq.StartCountdown(terms.Limit)
-	for losses := 0; ; {
-		if woken {
-			if w = l.compete(w, t); w.owner() == t.Key() {
-				l.acquired()
-				l.thaw(w)
-				return true
-			}
-			losses++
+// queueFor is acquire with no spin. If inOrder, t goes behind whoever waits even
+// if l is free.
+func (l *lock) queueFor(t *thread.Thread, self thread.Lock, terms thread.Terms, inOrder bool) bool {
+	if l.freeze().free() && (!inOrder || !l.contended()) {
+		l.take(t)
+		l.thaw()
+		return true
+	}
+	_, granted := l.waiters.Wait(t, (*guard)(l), forLock(self), terms, request{writer: t})
+	return granted && l.compete(t, self, terms)
+}
+
+// compete is the rest of acquire, once the queue has granted t: it is the
+// successor, unless it has been handed the lock.
+func (l *lock) compete(t *thread.Thread, self thread.Lock, terms thread.Terms) bool {
+	for losses := 1; l.ownerKey() != t.Key(); losses++ {
+		won := l.spinFor(t, terms)
+		if l.freeze().free() {
+			l.take(t)
+			won = true
 		}
-		if w.free() && (woken || !l.fair.Get() || !l.contended()) {
-			l.thaw(l.take(t))
+		if l.awake.Set(false); won {
+			l.thaw()
 			return true
 		}
-		terms.Limit, terms.Front = countdown.Rest(), woken
-		if w, woken = l.wait(w, terms, request{t, losses >= maxLosses}); !woken {
-			l.thaw(w)
+		if _, granted := l.waiters.WaitAtFront(t, (*guard)(l), forLock(self), terms, request{t, losses >= maxLosses}); !granted {
 			return false
 		}
 	}
-}
-
-// compete is the successor t's turn: it spins for l if another thread has taken
-// it, and then is the successor no more. It takes and returns a frozen word.
-func (l *lock) compete(w word, t *thread.Thread) word {
-	if !w.free() && w.owner() != t.Key() && !l.fair.Get() {
-		l.thaw(w)
-		l.spinFor(t)
-		w = l.freeze()
-	}
-	l.awake.Set(false)
-	return w
+	l.acquired()
+	return true
 }
 
 func (l *lock) acquired() {
@@ -193,10 +180,12 @@ func (l *lock) unlockSlow(thread.Key) {
 	if h.reading {
 		w = w.plusReader()
 	}
-	l.thaw(w)
+	l.release(w)
+	l.thaw()
 }
 
-// surrender gives up all of the owner's holds, and returns the frozen word.
+// surrender gives up all of the owner's holds, freezes l, and returns the word to
+// release.
 func (l *lock) surrender() word {
 	l.holds.Set(ownerHolds{})
 	l.written.Release()

@@ -9,12 +9,12 @@ import (
 	"github.com/jthreads/jthreads/internal/waitq"
 )
 
-// A lock implements both public locks, and has their address, by which dumps know
-// it. A ReentrantLock never has readers.
+// A lock implements both public locks. A ReentrantLock never has readers. A method
+// that may wait is given self, the lock as dumps follow it.
 //
 // While a release has nobody to wake, taking and releasing are one
 // compare-and-swap each. Everything else happens between freeze and thaw, where
-// the word stands still and the queue can be consulted.
+// the word stands still and the queue can be read.
 //
 // A release admits the readers at the front of the queue outright. A writer
 // there, the successor, is only woken, and the lock stays free for anyone: a
@@ -24,14 +24,12 @@ import (
 type lock struct {
 	written, read race.Edge // released by writers, and by readers
 
-	word   prim.Uint64
+	word   waitq.Word                  // its mutex guards awake and waiters too
 	holds  prim.Var[ownerHolds]        // used by the owner alone
 	owner  prim.Pointer[thread.Thread] // the last to own it; may lag behind the word
 	reader prim.Pointer[readHolds]     // the last to read it, which then needs no lookup
 
-	public  prim.Pointer[prim.Var[any]] // set once it has a condition
 	fair    prim.Var[bool]
-	mu      waitq.Mutex
 	awake   prim.Var[bool] // the successor is competing, so a release wakes nobody
 	waiters waitq.Queue[request]
 }
@@ -56,46 +54,40 @@ const (
 )
 
 // uninterruptible is how Lock and RLock wait.
-var uninterruptible = thread.Queued.Uninterruptible()
+var uninterruptible = thread.Terms{}.Uninterruptible()
 
 func (l *lock) load() word { return word(l.word.Load()) }
 
 func (l *lock) swap(old, next word) bool { return l.word.CompareAndSwap(uint64(old), uint64(next)) }
 
-// OwnerKey implements thread.Lock.
-func (l *lock) OwnerKey() thread.Key { return l.load().owner() }
+func (l *lock) ownerKey() thread.Key { return l.load().owner() }
 
-// Public returns the public lock, which a dump cannot learn from the blocker of
-// a signalled waiter. l must have a condition.
-func (l *lock) Public() any { return l.public.Load().Get() }
-
-// freeze locks the mutex, and returns a word that only the caller can change.
+// freeze locks the mutex, and returns the word, which only set can then change.
 func (l *lock) freeze() word {
-	l.mu.Lock()
-	return l.guard()
+	l.word.Freeze()
+	return word(l.word.Get())
 }
 
-func (l *lock) guard() word { return word(l.word.Or(uint64(guarded))) }
+func (l *lock) set(w word) { l.word.Set(uint64(w)) }
 
-// thaw undoes freeze. It stores w, having let in whoever w allows.
-func (l *lock) thaw(w word) {
-	w = l.admit(w)
-	l.publish(w, l.waiters.Len() > 0)
-	l.mu.Unlock()
-}
-
-// publish stores w, guarded if a release would have to wake a queued thread or
-// a newcomer would have to defer to the successor.
-func (l *lock) publish(w word, queued bool) {
-	guard := queued
+// thaw lets in whoever the word allows, and undoes freeze. The word stays frozen if
+// a release would have to wake a queued thread, or a newcomer would have to defer to
+// the successor.
+func (l *lock) thaw() {
+	w := l.admit(word(l.word.Get()))
+	l.set(w)
 	if l.awake.Get() {
-		guard = l.fair.Get() || w.has(shared)
+		l.word.Thaw(l.fair.Get() || w.has(shared))
+	} else {
+		l.word.Thaw(l.waiters.Len() > 0)
 	}
-	if w &^= guarded; guard {
-		w |= guarded
-	}
-	l.word.Store(uint64(w))
 }
+
+// A guard is a lock as the waitq.Guard of its queues.
+type guard lock
+
+func (g *guard) Lock()   { (*lock)(g).freeze() }
+func (g *guard) Unlock() { (*lock)(g).thaw() }
 
 // admit grants the waiters that the frozen word w allows, and returns the result.
 func (l *lock) admit(w word) word {
@@ -103,7 +95,7 @@ func (l *lock) admit(w word) word {
 		switch r := l.waiters.Front(); {
 		case r.writer != nil && w.hasReaders():
 			return w
-		case !l.waiters.GrantFront(&l.mu, request{}): // It has just given up.
+		case !l.waiters.GrantFront(&l.word.Mutex, request{}): // It has just given up.
 		case r.writer == nil:
 			w = w.plusReader()
 		case r.starving:
@@ -116,34 +108,34 @@ func (l *lock) admit(w word) word {
 	return w
 }
 
-// wait publishes the frozen word w, queues the caller, and returns frozen again.
-func (l *lock) wait(w word, terms waitq.Terms, r request) (_ word, granted bool) {
-	l.publish(w, true)
-	terms.Lock = l
-	_, granted = l.waiters.Wait(&l.mu, terms, r)
-	return l.guard(), granted
+// release sets w, from which the caller has removed its hold on the frozen l.
+func (l *lock) release(w word) {
+	l.set(w)
+	if thread.Profiling() && (w.free() || l.load().has(exclusive)) { // the writer, or the last reader
+		thread.ChargeQueue(l.waiters.Threads())
+	}
+}
+
+func forLock(self thread.Lock) thread.Reason {
+	return thread.Reason{Kind: thread.ForLock, Blocker: self.Public(), Lock: self}
 }
 
 // contended reports whether anyone waits for l, which is frozen.
 func (l *lock) contended() bool { return l.awake.Get() || l.waiters.Len() > 0 }
 
 func (l *lock) queueLength() int {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	l.word.Mutex.Lock()
+	defer l.word.Mutex.Unlock()
 	if l.awake.Get() {
 		return l.waiters.Len() + 1
 	}
 	return l.waiters.Len()
 }
 
-// spin waits a moment for the holder to leave, as prim.Spin does. That is in vain
-// while l is guarded, since the queue comes first.
-func (l *lock) spin(round int) bool { return !l.load().has(guarded) && prim.Spin(round) }
-
 // checkNotSuspended panics, naming the public call op, if waiting for l's owner
 // could never end.
 func (l *lock) checkNotSuspended(op string) {
-	if key := l.OwnerKey(); key != 0 && thread.Current().Suspends(key) {
+	if key := l.ownerKey(); key != 0 && thread.Current().Suspends(key) {
 		panic(misuse(op, "this goroutine held the lock before Attach, and would wait for itself forever"))
 	}
 }

@@ -15,7 +15,7 @@ func (l *lock) noteOwner(t *thread.Thread) {
 
 // ownerThread returns l's owner, or nil.
 func (l *lock) ownerThread() *jthread.Thread {
-	for key := l.OwnerKey(); key != 0; key = l.OwnerKey() {
+	for key := l.ownerKey(); key != 0; key = l.ownerKey() {
 		if t := l.owner.Load(); t != nil && t.Key() == key {
 			return (*jthread.Thread)(t)
 		}
@@ -24,7 +24,7 @@ func (l *lock) ownerThread() *jthread.Thread {
 	return nil
 }
 
-func (l *lock) ownedByCaller() bool { return l.OwnerKey() == thread.CurrentKey() }
+func (l *lock) ownedByCaller() bool { return l.ownerKey() == thread.CurrentKey() }
 
 func (l *lock) holdCount() int {
 	if !l.ownedByCaller() {

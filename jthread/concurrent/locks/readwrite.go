@@ -34,19 +34,21 @@ func (l *ReentrantRWLock) Lock() {
 }
 
 func (l *ReentrantRWLock) lockFast(key thread.Key) bool { return l.impl.retake(key) }
-func (l *ReentrantRWLock) lockSlow(thread.Key)          { l.impl.lockSlow(l) }
+func (l *ReentrantRWLock) lockSlow(thread.Key)          { l.impl.lockSlow(l.self()) }
 
 // LockInterruptibly is [ReentrantLock.LockInterruptibly] for the write lock.
 //
 // Java: WriteLock.lockInterruptibly.
 func (l *ReentrantRWLock) LockInterruptibly() error {
-	return l.impl.lockInterruptibly("LockInterruptibly", l, thread.Limit{})
+	return l.impl.lockInterruptibly("LockInterruptibly", l.self(), thread.Terms{})
 }
 
 // LockContext is [ReentrantLock.LockContext] for the write lock.
 //
 // Java: WriteLock.lockInterruptibly, with a second way to cancel it.
-func (l *ReentrantRWLock) LockContext(ctx context.Context) error { return l.impl.lockContext(ctx, l) }
+func (l *ReentrantRWLock) LockContext(ctx context.Context) error {
+	return l.impl.lockContext(ctx, l.self())
+}
 
 // TryLock is [ReentrantLock.TryLock] for the write lock.
 //
@@ -57,7 +59,7 @@ func (l *ReentrantRWLock) TryLock() bool { return l.impl.tryLock() }
 //
 // Java: WriteLock.tryLock(long, TimeUnit).
 func (l *ReentrantRWLock) TryLockTimeout(d time.Duration) (bool, error) {
-	return l.impl.tryLockTimeout(l, d)
+	return l.impl.tryLockTimeout(l.self(), d)
 }
 
 // Unlock is [ReentrantLock.Unlock] for the write lock. Read holds are kept.
@@ -91,7 +93,7 @@ func (l *ReentrantRWLock) Owner() *jthread.Thread { return l.impl.ownerThread() 
 // NewCondition returns a new wait set of the write lock.
 //
 // Java: WriteLock.newCondition.
-func (l *ReentrantRWLock) NewCondition() *Condition { return l.impl.newCondition(l) }
+func (l *ReentrantRWLock) NewCondition() *Condition { return l.impl.newCondition(l.self()) }
 
 // RLock takes one read hold. An interrupt only sets the flag.
 //
@@ -99,14 +101,14 @@ func (l *ReentrantRWLock) NewCondition() *Condition { return l.impl.newCondition
 // [jthread.Attach], which could never end.
 //
 // Java: ReadLock.lock.
-func (l *ReentrantRWLock) RLock() { l.impl.rlock(l) }
+func (l *ReentrantRWLock) RLock() { l.impl.rlock(l.self()) }
 
 // RLockInterruptibly is [ReentrantRWLock.RLock], but an interrupt ends it with
 // [jthread.ErrInterrupted] and no new hold.
 //
 // Java: ReadLock.lockInterruptibly.
 func (l *ReentrantRWLock) RLockInterruptibly() error {
-	_, err := l.impl.rlockWithin("RLockInterruptibly", l, thread.Limit{})
+	_, err := l.impl.rlockWithin("RLockInterruptibly", l.self(), thread.Terms{})
 	return err
 }
 
@@ -115,7 +117,7 @@ func (l *ReentrantRWLock) RLockInterruptibly() error {
 //
 // Java: ReadLock.lockInterruptibly, with a second way to cancel it.
 func (l *ReentrantRWLock) RLockContext(ctx context.Context) error {
-	_, err := l.impl.rlockWithin("RLockContext", l, thread.Until(ctx, "RLockContext"))
+	_, err := l.impl.rlockWithin("RLockContext", l.self(), thread.Until(ctx, "RLockContext"))
 	return err
 }
 
@@ -130,7 +132,7 @@ func (l *ReentrantRWLock) TryRLock() bool { return l.impl.addReadHold("TryRLock"
 //
 // Java: ReadLock.tryLock(long, TimeUnit).
 func (l *ReentrantRWLock) TryRLockTimeout(d time.Duration) (bool, error) {
-	return l.impl.rlockWithin("TryRLockTimeout", l, thread.After(d))
+	return l.impl.rlockWithin("TryRLockTimeout", l.self(), thread.After(d))
 }
 
 // RUnlock gives up one read hold. It panics if the caller has none.
@@ -152,3 +154,11 @@ type readLocker ReentrantRWLock
 
 func (r *readLocker) Lock()   { (*ReentrantRWLock)(r).RLock() }
 func (r *readLocker) Unlock() { (*ReentrantRWLock)(r).RUnlock() }
+
+// A rwLockView is a ReentrantRWLock as a thread.Lock.
+type rwLockView ReentrantRWLock
+
+func (l *ReentrantRWLock) self() thread.Lock { return (*rwLockView)(l) }
+
+func (v *rwLockView) OwnerKey() thread.Key { return v.impl.ownerKey() }
+func (v *rwLockView) Public() any          { return (*ReentrantRWLock)(v) }

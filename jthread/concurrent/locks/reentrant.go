@@ -41,21 +41,23 @@ func (l *ReentrantLock) Lock() {
 }
 
 func (l *ReentrantLock) lockFast(key thread.Key) bool { return l.impl.retake(key) }
-func (l *ReentrantLock) lockSlow(thread.Key)          { l.impl.lockSlow(l) }
+func (l *ReentrantLock) lockSlow(thread.Key)          { l.impl.lockSlow(l.self()) }
 
 // LockInterruptibly is [ReentrantLock.Lock], but an interrupt ends it with
 // [jthread.ErrInterrupted] and no new hold.
 //
 // Java: Lock.lockInterruptibly.
 func (l *ReentrantLock) LockInterruptibly() error {
-	return l.impl.lockInterruptibly("LockInterruptibly", l, thread.Limit{})
+	return l.impl.lockInterruptibly("LockInterruptibly", l.self(), thread.Terms{})
 }
 
 // LockContext is [ReentrantLock.LockInterruptibly], but also ends with ctx and
 // returns its error.
 //
 // Java: Lock.lockInterruptibly, with a second way to cancel it.
-func (l *ReentrantLock) LockContext(ctx context.Context) error { return l.impl.lockContext(ctx, l) }
+func (l *ReentrantLock) LockContext(ctx context.Context) error {
+	return l.impl.lockContext(ctx, l.self())
+}
 
 // TryLock takes one hold and reports true, unless another thread owns l. It
 // ignores the interrupt flag, and waiting threads even if l is fair.
@@ -68,7 +70,7 @@ func (l *ReentrantLock) TryLock() bool { return l.impl.tryLock() }
 //
 // Java: Lock.tryLock(long, TimeUnit).
 func (l *ReentrantLock) TryLockTimeout(d time.Duration) (bool, error) {
-	return l.impl.tryLockTimeout(l, d)
+	return l.impl.tryLockTimeout(l.self(), d)
 }
 
 // Unlock gives up one hold, and with the last one releases l. It panics if the
@@ -103,4 +105,12 @@ func (l *ReentrantLock) Owner() *jthread.Thread { return l.impl.ownerThread() }
 // NewCondition returns a new wait set of l.
 //
 // Java: Lock.newCondition.
-func (l *ReentrantLock) NewCondition() *Condition { return l.impl.newCondition(l) }
+func (l *ReentrantLock) NewCondition() *Condition { return l.impl.newCondition(l.self()) }
+
+// A lockView is a ReentrantLock as a thread.Lock.
+type lockView ReentrantLock
+
+func (l *ReentrantLock) self() thread.Lock { return (*lockView)(l) }
+
+func (v *lockView) OwnerKey() thread.Key { return v.impl.ownerKey() }
+func (v *lockView) Public() any          { return (*ReentrantLock)(v) }

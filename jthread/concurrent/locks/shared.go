@@ -3,13 +3,12 @@ package locks
 import (
 	"github.com/jthreads/jthreads/internal/prim"
 	"github.com/jthreads/jthreads/internal/thread"
-	"github.com/jthreads/jthreads/internal/waitq"
 )
 
 // rlock takes one read hold, through any interrupt.
 //
 //go:nosplit
-func (l *lock) rlock(blocker any) {
+func (l *lock) rlock(self thread.Lock) {
 	key := thread.FastKey()
 	if h := l.reader.Load(); key.Exact() && h.belongsTo(key) && h.none() {
 		if l.word.CompareAndSwap(uint64(h.seen), uint64(h.seen+oneReader)) || l.enterFast(h) {
@@ -18,13 +17,13 @@ func (l *lock) rlock(blocker any) {
 			return
 		}
 	}
-	l.rlockSlow(blocker)
+	l.rlockSlow(self)
 }
 
-func (l *lock) rlockSlow(blocker any) {
+func (l *lock) rlockSlow(self thread.Lock) {
 	l.addReadHold("RLock", func() bool {
 		l.checkNotSuspended("RLock")
-		return l.enterQueueing(waitq.Terms{Blocker: blocker, Kind: uninterruptible})
+		return l.enterQueueing(thread.Current(), self, uninterruptible)
 	})
 }
 
@@ -54,7 +53,7 @@ func (l *lock) enterFast(h *readHolds) bool {
 			h.seen = w
 			return true
 		}
-		prim.BackOff(0)
+		prim.BackOff()
 	}
 	return false
 }
@@ -80,45 +79,42 @@ func (l *lock) enterBarging() bool {
 	w := l.freeze()
 	ok := !w.has(exclusive)
 	if ok {
-		w = w.plusReader()
+		l.set(w.plusReader())
 	}
-	l.thaw(w)
+	l.thaw()
 	return ok
 }
 
 // enterQueueing adds a reader once the writers ahead of it have had their turn.
-func (l *lock) enterQueueing(terms waitq.Terms) bool {
+func (l *lock) enterQueueing(t *thread.Thread, self thread.Lock, terms thread.Terms) bool {
 	if l.enterAsOwner() {
 		return true
 	}
-	if !terms.Limit.Expired() {
-		for round := 0; l.load().has(exclusive) && l.spin(round); {
-			round++
-		}
-		if l.load().has(guarded) {
-			prim.Yield() // Queueing at once would keep a convoy of sleepers going.
-		}
+	terms = terms.Start()
+	noWriter := func() bool { return !l.load().has(exclusive | frozen) }
+	if !noWriter() && !l.fair.Get() {
+		l.word.Linger(terms, noWriter)
 	}
-	w, ok := l.freeze(), true
+	w := l.freeze()
 	if w.has(exclusive) || l.contended() {
-		w, ok = l.wait(w, terms, request{}) // The granter counts the reader.
-	} else {
-		w = w.plusReader()
+		_, granted := l.waiters.Wait(t, (*guard)(l), forLock(self), terms, request{})
+		return granted // The granter counts the reader.
 	}
-	l.thaw(w)
-	return ok
+	l.set(w.plusReader())
+	l.thaw()
+	return true
 }
 
-func (l *lock) rlockWithin(op string, blocker any, limit thread.Limit) (bool, error) {
+func (l *lock) rlockWithin(op string, self thread.Lock, terms thread.Terms) (bool, error) {
 	t := thread.Current()
-	if err := t.Cause(limit); err != nil {
+	if err := t.Check(terms); err != nil {
 		return false, err
 	}
-	enter := func() bool { return l.enterQueueing(waitq.Terms{Blocker: blocker, Limit: limit}) }
+	enter := func() bool { return l.enterQueueing(t, self, terms) }
 	if l.addReadHold(op, enter) {
 		return true, nil
 	}
-	return false, t.Cause(limit)
+	return false, t.Check(terms)
 }
 
 // runlock gives up one read hold.
@@ -157,13 +153,14 @@ func (l *lock) leave() {
 		case w.has(exclusive): // Only the caller can be the writer.
 			l.setOwnerReading(false)
 			return
-		case w.has(guarded):
-			l.thaw(l.freeze().minusReader())
+		case w.has(frozen):
+			l.release(l.freeze().minusReader())
+			l.thaw()
 			return
 		case l.swap(w, w.minusReader()):
 			return
 		}
-		prim.BackOff(0)
+		prim.BackOff()
 	}
 }
 

@@ -1,8 +1,11 @@
 package locks
 
-import "github.com/jthreads/jthreads/internal/thread"
+import (
+	"github.com/jthreads/jthreads/internal/thread"
+	"github.com/jthreads/jthreads/internal/waitq"
+)
 
-// A word is a snapshot of a lock's state: three flags under a number.
+// A word is a snapshot of a lock's state: two flags under a number.
 //
 //	exclusive   the number is the owner's key
 //	shared      it counts the reading threads, which may be none
@@ -12,10 +15,11 @@ type word uint64
 const (
 	exclusive word = 1 << iota
 	shared
-	guarded // the word changes only under the lock's mutex
 
 	numberShift      = iota
 	oneReader   word = 1 << numberShift
+
+	frozen word = waitq.Frozen // the word changes only under the lock's mutex
 )
 
 // leftBy returns the word of a free lock whose last owner had key.
@@ -24,18 +28,18 @@ func leftBy(key thread.Key) word { return word(key) << numberShift }
 func ownedBy(key thread.Key) word { return leftBy(key) | exclusive }
 
 func (w word) has(flags word) bool { return w&flags != 0 }
-func (w word) hasReaders() bool    { return w.has(shared) && w >= oneReader }
+func (w word) hasReaders() bool    { return w.has(shared) && w&^frozen >= oneReader }
 func (w word) free() bool          { return !w.has(exclusive) && !w.hasReaders() }
 
 // open reports whether readers may come and go without a look at the queue.
-func (w word) open() bool { return w&(shared|guarded) == shared }
+func (w word) open() bool { return w&(shared|frozen) == shared }
 
 // owner returns the owner's key, or 0.
 func (w word) owner() thread.Key {
 	if !w.has(exclusive) {
 		return 0
 	}
-	return thread.Key(w >> numberShift)
+	return thread.Key(w &^ frozen >> numberShift)
 }
 
 // released returns w without its owner.
