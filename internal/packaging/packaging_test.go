@@ -135,3 +135,12 @@ func TestOnlyOneFileUsesLinkname(t *testing.T) {
 	}))
 	assert.Contains(t, checked, "internal/goid/goid.go")
 }
+
+func TestGoStillSeesThatAllGoroutinesAreAsleep(t *testing.T) {
+	for _, tags := range []string{"", "purego"} {
+		_, stderr, err := newShell(t, ".").try("go", "run", "-tags="+tags, "./testdata/asleep")
+		require.Error(t, err)
+		assert.Contains(t, stderr, "all goroutines are asleep - deadlock!")
+		assert.Equal(t, tags == "", strings.Contains(stderr, "/internal/gopark."), stderr)
+	}
+}

@@ -97,13 +97,12 @@ func TestAwaitAdoptsOutsideTheGuardAndDoesNotLockItAfterAGrant(t *testing.T) {
 			replies <- reply
 		}()
 		synctest.Wait()
-		locks := g.locks
 		g.Mutex.Lock()
 		q.GrantAll(&g.Mutex, 2)
 		g.Mutex.Unlock()
 		assert.Equal(t, 2, <-replies)
 		assert.False(t, g.adoptedWithin)
-		assert.Equal(t, locks, g.locks)
+		assert.Equal(t, 2, g.locks, "once as a stranger, and once adopted")
 	})
 }
 

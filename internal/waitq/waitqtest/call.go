@@ -3,6 +3,7 @@
 package waitqtest
 
 import (
+	"runtime"
 	"testing"
 	"testing/synctest"
 
@@ -51,4 +52,21 @@ func (c *Call) Returns(tb testing.TB, want error) {
 func Bubble(t *testing.T, name string, f func(t *testing.T)) {
 	t.Helper()
 	t.Run(name, func(t *testing.T) { synctest.Test(t, f) })
+}
+
+// WaitsWithoutYielding reports whether call, which an interrupt must end, is
+// waiting by the time that another goroutine gets its processor. A yield among busy
+// goroutines can outlast any timeout.
+func WaitsWithoutYielding(call func() error) (waits bool) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	for attempt := 0; attempt < 10 && !waits; attempt++ { // The runtime may preempt it too.
+		c := Go(func() error {
+			self := jthread.Current()
+			go func() { waits = self.GetState() != status.Runnable }()
+			return call()
+		})
+		c.Interrupt()
+		synctest.Wait()
+	}
+	return waits
 }

@@ -147,6 +147,9 @@ var rules = []struct {
 		time.Sleep(time.Nanosecond)
 		s.givesUp(t, c, ErrTimedOut)
 	}},
+	{"does not yield while it has a limit", []string{"timed", "context"}, func(t *testing.T, s trial) {
+		require.True(t, WaitsWithoutYielding(s.call))
+	}},
 	{"does not wait without time", hastyForms, func(t *testing.T, s trial) {
 		s.givesUp(t, Go(s.call), ErrTimedOut)
 	}},
