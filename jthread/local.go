@@ -6,8 +6,10 @@ import "github.com/jthreads/jthreads/internal/thread"
 // is ready, and starts each thread at T's zero value. It must not be copied
 // after first use.
 //
-// A thread's values are freed when it ends. So, as the thread goes on to use
-// other locals, are those of a Local that has become garbage.
+// A thread's values are freed when it ends. The value of a Local that has become
+// garbage stays until then, or until the thread has set enough new Locals to
+// outgrow its table; if it points to its Local, that is never garbage. Call
+// [Local.Remove] to free a value at once.
 //
 // Java: ThreadLocal.
 type Local[T any] struct{ impl thread.Local[T] }

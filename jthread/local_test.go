@@ -253,3 +253,22 @@ func TestLocalHidesNoRace(t *testing.T) {
 		l.Remove()
 	})
 }
+
+func TestNewCostsNothingForLocalsThatAreNotInherited(t *testing.T) {
+	runOnPlainGoroutine(func() {
+		locals, inherited := make([]jthread.Local[int], 10_000), jthread.NewInheritableLocal[int](nil)
+		for i := range locals {
+			locals[i].Set(i)
+		}
+		inherited.Set(-1)
+		var th *jthread.Thread
+		assert.Less(t, testkit.Allocated(func() {
+			th = jthread.New(func() { assert.Equal(t, -1, inherited.Get()) })
+		}), uint64(len(locals)))
+		th.Start()
+		joinAll(t, th)
+		for i := range locals {
+			require.Equal(t, i, locals[i].Get())
+		}
+	})
+}

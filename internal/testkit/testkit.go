@@ -3,6 +3,7 @@ package testkit
 
 import (
 	"runtime"
+	"runtime/metrics"
 	"testing"
 	"time"
 
@@ -44,6 +45,30 @@ func Collected(tb testing.TB, what string, gone func() bool) {
 		runtime.GC()
 		return gone()
 	})
+}
+
+// Pauses returns how often the world was stopped during f, other than to collect.
+func Pauses(f func()) uint64 {
+	count := func() (n uint64) {
+		sample := []metrics.Sample{{Name: "/sched/pauses/total/other:seconds"}}
+		metrics.Read(sample)
+		for _, c := range sample[0].Value.Float64Histogram().Counts {
+			n += c
+		}
+		return n
+	}
+	before := count()
+	f()
+	return count() - before
+}
+
+// Allocated returns the bytes that all goroutines allocate during f.
+func Allocated(f func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
 }
 
 // Misuse checks that f panics with an error that matches kind and whose text

@@ -12,8 +12,29 @@ import (
 // A Local is a variable with a value in each thread. The zero value is ready.
 type Local[T any] struct {
 	id      prim.Uint64 // from its first Set; an address could be reused
-	Initial func() T    // makes a thread's first value; nil for the zero value
-	Child   func(T) T   // makes a new thread's value; nil if not inherited
+	anchor  prim.Pointer[anchor[T]]
+	Initial func() T  // makes a thread's first value; nil for the zero value
+	Child   func(T) T // makes a new thread's value; nil if not inherited
+}
+
+// An anchor is a small object that lives exactly as long as its Local, and is what
+// cells point to weakly. The runtime searches a list to make a weak pointer, and
+// all the Locals in one slice or struct would share that list.
+type anchor[T any] struct {
+	local prim.Var[*Local[T]]
+	self  prim.Var[weak.Pointer[anchor[T]]]
+}
+
+// register gives l its id and anchor, unless it has them.
+func (l *Local[T]) register() {
+	if l.anchor.Load() != nil {
+		return
+	}
+	a := new(anchor[T])
+	a.local.Set(l)
+	a.self.Set(weak.Make(a))
+	l.id.CompareAndSwap(0, newLocalID())
+	l.anchor.CompareAndSwap(nil, a)
 }
 
 var lastLocal prim.Uint64
@@ -61,10 +82,8 @@ func (l *Local[T]) store(v T) *T {
 		*value = v
 		return value
 	}
-	if l.id.Load() == 0 {
-		l.id.CompareAndSwap(0, newLocalID())
-	}
-	c := &cell[T]{value: v, local: weak.Make(l)}
+	l.register()
+	c := &cell[T]{value: v, anchor: l.anchor.Load().self.Get()}
 	t.locals.Set(t.locals.Get().with(l.id.Load(), c))
 	return &c.value
 }
@@ -78,24 +97,35 @@ func (l *Local[T]) Remove() {
 
 // A cell holds one thread's value of one Local.
 type cell[T any] struct {
-	value T
-	local weak.Pointer[Local[T]]
+	value  T
+	anchor weak.Pointer[anchor[T]]
 }
 
 // anyCell is a *cell of some type.
 type anyCell interface {
 	address() unsafe.Pointer // of its value
 	orphaned() bool          // whether its Local has been collected
+	heritable() bool         // whether a new thread gets a value from it
 	inherit() anyCell        // a new thread's cell, or nil
 }
 
 func (c *cell[T]) address() unsafe.Pointer { return unsafe.Pointer(&c.value) }
 
-func (c *cell[T]) orphaned() bool { return c.local.Value() == nil }
+func (c *cell[T]) orphaned() bool { return c.anchor.Value() == nil }
+
+// child returns the Child function of c's Local, or nil.
+func (c *cell[T]) child() func(T) T {
+	if a := c.anchor.Value(); a != nil {
+		return a.local.Get().Child
+	}
+	return nil
+}
+
+func (c *cell[T]) heritable() bool { return c.child() != nil }
 
 func (c *cell[T]) inherit() anyCell {
-	if l := c.local.Value(); l != nil && l.Child != nil {
-		return &cell[T]{value: l.Child(c.value), local: c.local}
+	if child := c.child(); child != nil {
+		return &cell[T]{value: child(c.value), anchor: c.anchor}
 	}
 	return nil
 }

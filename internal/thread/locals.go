@@ -10,8 +10,9 @@ import (
 // open-addressed because a Go map would double the cost of Get. A nil *locals
 // is empty.
 type locals struct {
-	slots []slot // a power of two of them, at most half in use
-	used  int
+	slots     []slot // a power of two of them, at most half in use
+	used      int
+	heritable []uint64 // the ids that New need look at
 }
 
 // A slot with id 0 is free. One with a nil cell was removed, and still counts
@@ -57,6 +58,9 @@ func (ls *locals) with(id uint64, c anyCell) *locals {
 	s := ls.slot(id)
 	if s.id == 0 {
 		ls.used++
+		if c.heritable() {
+			ls.heritable = append(ls.heritable, id)
+		}
 	}
 	*s = slot{id, c.address(), c}
 	return ls
@@ -65,10 +69,11 @@ func (ls *locals) with(id uint64, c anyCell) *locals {
 // rebuild makes room, and drops the values of Locals that no longer exist.
 func (ls *locals) rebuild() {
 	kept := slices.DeleteFunc(ls.slots, func(s slot) bool { return s.cell == nil || s.cell.orphaned() })
-	*ls = locals{slots: make([]slot, 1<<bits.Len(uint(3*(len(kept)+1)))), used: len(kept)}
+	ls.slots, ls.used = make([]slot, 1<<bits.Len(uint(3*(len(kept)+1)))), len(kept)
 	for _, s := range kept {
 		*ls.slot(s.id) = s
 	}
+	ls.heritable = slices.DeleteFunc(ls.heritable, func(id uint64) bool { return ls.slot(id).id == 0 })
 }
 
 // inherit returns the locals that a child thread starts with.
@@ -77,10 +82,13 @@ func (ls *locals) inherit() (child *locals) {
 		return nil
 	}
 	// The user's functions may use locals themselves, so walk a copy.
-	for _, s := range slices.Clone(ls.slots) {
-		if s.cell == nil {
-			continue
+	var passed []slot
+	for _, id := range ls.heritable {
+		if s := ls.slot(id); s.cell != nil {
+			passed = append(passed, *s)
 		}
+	}
+	for _, s := range passed {
 		if c := s.cell.inherit(); c != nil {
 			child = child.with(s.id, c)
 		}
