@@ -11,7 +11,8 @@ import (
 //
 // A plain goroutine is adopted: it gets a thread for the rest of its life, with
 // normal priority and the root group, and is no daemon. Nothing can see its end,
-// so it cannot be joined, and its memory is reclaimed in batches; see [Attach].
+// so it cannot be joined, and its memory is reclaimed as later ones are adopted.
+// The body of an [iter.Pull] is a goroutine, and so a thread, of its own.
 //
 // Java: Thread.currentThread.
 func Current() *Thread { return (*Thread)(thread.Current()) }
@@ -22,10 +23,8 @@ func Current() *Thread { return (*Thread)(thread.Current()) }
 // to no uncaught handler.
 //
 // Use it where one goroutine serves many jobs, such as a keep-alive connection,
-// so that none inherits another's state. It also spares a server the cost of
-// adoption: the records of adopted goroutines are reclaimed by listing every
-// goroutine, which stops the world for some microseconds each, once the records
-// outnumber the goroutines eight to one. docs/guarantees.md has the measurement.
+// so that none inherits another's state. [Main] waits for an attached thread as
+// for any other, so make a request a daemon unless it should hold up the exit.
 //
 // Java: JNI's AttachCurrentThread and DetachCurrentThread.
 func Attach(run func(), opts ...Option) { thread.New(run, thread.Configure(opts)).Attach(nil) }

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/jthreads/jthreads/internal/testkit"
+	"github.com/jthreads/jthreads/internal/thread"
 	"github.com/jthreads/jthreads/jthread"
 	"github.com/jthreads/jthreads/locksupport"
 	"github.com/jthreads/jthreads/monitor"
@@ -185,4 +186,17 @@ func TestProfilerLabelsNeitherChangeNorCarryTheThread(t *testing.T) {
 	check()
 	jthread.Attach(check)
 	joinAll(t, jthread.Go(check))
+}
+
+// A synchroniser may report misuse while it holds its mutex.
+func TestMisuseNamesAPlainGoroutineWithoutAdoptingIt(t *testing.T) {
+	runOnPlainGoroutine(func() {
+		var text string
+		func() {
+			defer func() { text = recover().(error).Error() }()
+			jthread.WithPriority(0)
+		}()
+		assert.Nil(t, thread.Lookup())
+		assert.Contains(t, text, `"`+jthread.Current().Name()+`"`)
+	})
 }

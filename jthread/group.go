@@ -17,7 +17,13 @@ func (g *Group) impl() *thread.Group { return (*thread.Group)(g) }
 // NewGroup returns a new subgroup of the caller's group.
 //
 // Java: new ThreadGroup(String).
-func NewGroup(name string) *Group { return (*Group)(thread.NewGroup(name)) }
+func NewGroup(name string) *Group { return (*Group)(thread.CurrentGroup().NewGroup(name)) }
+
+// NewGroup returns a new subgroup of g, whoever calls. It panics with
+// [ErrIllegalArgument] if g is nil, as the group of an ended thread is.
+//
+// Java: new ThreadGroup(ThreadGroup, String).
+func (g *Group) NewGroup(name string) *Group { return (*Group)(g.impl().NewGroup(name)) }
 
 // Group returns t's group, or nil once t has ended.
 //
@@ -34,7 +40,8 @@ func (g *Group) Name() string { return g.impl().Name() }
 // Java: ThreadGroup.getParent.
 func (g *Group) Parent() *Group { return (*Group)(g.impl().Parent()) }
 
-// Threads returns those of [All] that are in g or its subgroups.
+// Threads returns those of [All] that are in g or its subgroups, in a time
+// that does not depend on the others.
 //
 // Java: ThreadGroup.enumerate.
 func (g *Group) Threads() []*Thread { return public(g.impl().Threads()) }

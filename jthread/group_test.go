@@ -2,22 +2,19 @@ package jthread_test
 
 import (
 	"runtime"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"weak"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	"github.com/jthreads/jthreads/internal/testkit"
 	"github.com/jthreads/jthreads/jthread"
 	"github.com/jthreads/jthreads/status"
 )
-
-func subgroupOf(parent *jthread.Group, name string) (child *jthread.Group) {
-	jthread.Attach(func() { child = jthread.NewGroup(name) }, jthread.WithGroup(parent))
-	return child
-}
 
 // startGroupMember starts a thread in g that ends when it is interrupted.
 func startGroupMember(g *jthread.Group) *jthread.Thread {
@@ -63,8 +60,8 @@ func TestThreadHasItsGroupUntilItEnds(t *testing.T) {
 func TestGroupListsAndInterruptsExactlyItsLiveThreads(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		top, other := jthread.NewGroup("top"), jthread.NewGroup("other")
-		mid := subgroupOf(top, "mid")
-		low := subgroupOf(mid, "low")
+		mid := top.NewGroup("mid")
+		low := mid.NewGroup("low")
 		inLow, inTop, inMid, outsider := startGroupMember(low), startGroupMember(top), startGroupMember(mid), startGroupMember(other)
 		unstarted, ended := jthread.New(nil, jthread.WithGroup(mid)), runOnNewThread(t, nil, jthread.WithGroup(mid))
 
@@ -113,13 +110,13 @@ func TestEmptyUnreferencedGroupIsCollected(t *testing.T) {
 		"unused":         func(*jthread.Group) {},
 		"had a thread":   func(g *jthread.Group) { runOnNewThread(t, nil, jthread.WithGroup(g)) },
 		"had a NEW one":  func(g *jthread.Group) { jthread.New(nil, jthread.WithGroup(g)) },
-		"had a subgroup": func(g *jthread.Group) { subgroupOf(g, "sub") },
+		"had a subgroup": func(g *jthread.Group) { g.NewGroup("sub") },
 		"configured": func(g *jthread.Group) {
 			g.SetMaxPriority(3)
 			g.SetUncaughtHandler(func(*jthread.Thread, error) { g.Interrupt() })
 		},
 	} {
-		group := subgroupOf(parent, name)
+		group := parent.NewGroup(name)
 		use(group)
 		ref := weak.Make(group)
 		testkit.Collected(t, name, func() bool { return ref.Value() == nil })
@@ -128,7 +125,7 @@ func TestEmptyUnreferencedGroupIsCollected(t *testing.T) {
 }
 
 func TestLiveThreadKeepsItsGroupsFromTheCollector(t *testing.T) {
-	th := startGroupMember(subgroupOf(jthread.NewGroup("outer"), "inner"))
+	th := startGroupMember(jthread.NewGroup("outer").NewGroup("inner"))
 	outer := weak.Make(th.Group().Parent())
 	runtime.GC()
 	require.NotNil(t, outer.Value())
@@ -155,4 +152,57 @@ func TestGroupsAndPrioritiesHideNoRace(t *testing.T) {
 		unstarted.SetPriority(unstarted.Priority() + 1)
 		group.Threads()
 	}, jthread.WithGroup(group))
+}
+
+func TestListingAGroupCostsNothingForThreadsOutsideIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		small, large := jthread.NewGroup("small"), jthread.NewGroup("large")
+		member := startGroupMember(small)
+		for range 2000 {
+			startGroupMember(large)
+			small.NewGroup("empty")
+		}
+		synctest.Wait()
+		assert.Less(t, testkit.Allocated(func() { small.Threads() }), uint64(2000), "a byte for each outsider")
+		small.Interrupt()
+		joinAll(t, member)
+		assert.Len(t, large.Threads(), 2000)
+		large.Interrupt()
+	})
+}
+
+func TestGroupsListWhatAModelDoes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		groups := []*jthread.Group{jthread.NewGroup("a"), jthread.NewGroup("b")}
+		var alive []*jthread.Thread
+		end := func(th *jthread.Thread) { th.Interrupt(); <-th.Done() }
+		defer func() {
+			for _, th := range alive {
+				end(th)
+			}
+		}()
+		group := func(t *rapid.T) *jthread.Group { return groups[rapid.IntRange(0, len(groups)-1).Draw(t, "group")] }
+		t.Repeat(map[string]func(*rapid.T){
+			"nest":  func(t *rapid.T) { groups = append(groups, group(t).NewGroup("sub")) },
+			"start": func(t *rapid.T) { alive = append(alive, startGroupMember(group(t))) },
+			"end": func(t *rapid.T) {
+				if len(alive) > 0 {
+					i := rapid.IntRange(0, len(alive)-1).Draw(t, "thread")
+					end(alive[i])
+					alive = slices.Delete(alive, i, i+1)
+				}
+			},
+			"": func(t *rapid.T) {
+				want := map[*jthread.Group][]uint64{}
+				for _, th := range alive {
+					for g := th.Group(); g != nil; g = g.Parent() {
+						want[g] = append(want[g], th.ID())
+					}
+				}
+				for _, g := range groups {
+					require.Equal(t, want[g], memberIDs(g.Threads()...))
+				}
+			},
+		})
+	})
 }

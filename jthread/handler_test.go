@@ -16,7 +16,7 @@ import (
 
 func TestOnlyTheNearestHandlerRuns(t *testing.T) {
 	far := jthread.NewGroup("far")
-	near := subgroupOf(subgroupOf(far, "silent"), "near")
+	near := far.NewGroup("silent").NewGroup("near")
 	var own jthread.Option
 	levels := []struct {
 		name string
@@ -27,7 +27,7 @@ func TestOnlyTheNearestHandlerRuns(t *testing.T) {
 		{"far", far.SetUncaughtHandler},
 		{"root", far.Parent().SetUncaughtHandler},
 		{"default", jthread.SetDefaultUncaughtHandler},
-		{"subgroup", subgroupOf(near, "below").SetUncaughtHandler},
+		{"subgroup", near.NewGroup("below").SetUncaughtHandler},
 	}
 	var calls []string
 	for _, level := range levels {
@@ -74,7 +74,7 @@ func TestGroupHandlerThatFailsStillEndsTheThreadAndCallsNoOther(t *testing.T) {
 	out, err := testkit.InChild(t, func() {
 		outer := jthread.NewGroup("outer")
 		outer.SetUncaughtHandler(func(*jthread.Thread, error) { t.Error("the outer handler ran") })
-		inner := subgroupOf(outer, "inner")
+		inner := outer.NewGroup("inner")
 		for _, fail := range []func(){func() { panic("second fault") }, runtime.Goexit} {
 			inner.SetUncaughtHandler(func(*jthread.Thread, error) { fail() })
 			th := jthread.Go(func() { panic(io.ErrNoProgress) }, jthread.WithGroup(inner), jthread.WithName("victim"))

@@ -2,6 +2,7 @@ package jthread
 
 import (
 	"context"
+	"time"
 
 	"github.com/jthreads/jthreads/internal/thread"
 )
@@ -66,27 +67,31 @@ func WithInterruptOn(ctx context.Context) Option {
 	return func(c *thread.Config) { c.InterruptOn = append(c.InterruptOn, ctx) }
 }
 
-// WithUncaughtHandler has h called with a *[PanicError] if the body panics. It
-// runs on the thread, which is still RUNNABLE, before joiners wake.
+// WithSpin has the thread busy-wait for up to d before it sleeps, in every kind
+// of wait. While it spins it wakes in under a microsecond, where Go can take a
+// hundred to put a sleeping goroutine on a core if its waker goes on running. The
+// price is up to d of processor time for each wait.
 //
-// Without one, the first handler there is runs: that of the thread's group, of
-// each parent group in turn, or the default.
+// The thread shows the usual state meanwhile, and its waits end as usual. It does
+// not spin on one processor, in a synctest bubble, or if d is zero or less. The
+// option is not inherited.
 //
-// Java: Thread.setUncaughtExceptionHandler.
-func WithUncaughtHandler(h func(*Thread, error)) Option {
-	handler := internalHandler(h)
-	return func(c *thread.Config) { c.Handler = handler }
+// Java: none; a loop around Thread.onSpinWait.
+func WithSpin(d time.Duration) Option {
+	return func(c *thread.Config) { c.Spin = max(d, 0) }
 }
 
-// SetDefaultUncaughtHandler sets the handler of threads that have no other; see
-// [WithUncaughtHandler]. Nil restores printing the panic to standard error.
+// WithValue sets what [Thread.Value] returns. It is not inherited.
 //
-// Java: Thread.setDefaultUncaughtExceptionHandler.
-func SetDefaultUncaughtHandler(h func(*Thread, error)) { thread.SetDefaultHandler(internalHandler(h)) }
+// Java: the fields of a class that extends Thread.
+func WithValue(v any) Option {
+	return func(c *thread.Config) { c.Value = v }
+}
 
-func internalHandler(h func(*Thread, error)) thread.Handler {
-	if h == nil {
-		return nil
-	}
-	return func(t *thread.Thread, err error) { h((*Thread)(t), err) }
+// WithoutInheritedLocals starts the thread with no value of any [Local], and
+// calls no child function of [NewInheritableLocal].
+//
+// Java: Thread.Builder.inheritInheritableThreadLocals(false).
+func WithoutInheritedLocals() Option {
+	return func(c *thread.Config) { c.NoLocals = true }
 }

@@ -72,8 +72,8 @@ func TestEndedThreadTakesAPriorityCappedByTheGroupItHad(t *testing.T) {
 
 func TestSetMaxPrioritySetsEverySubgroupAsTheJVMDoes(t *testing.T) {
 	top := jthread.NewGroup("top")
-	mid := subgroupOf(top, "mid")
-	low := subgroupOf(mid, "low")
+	mid := top.NewGroup("mid")
+	low := mid.NewGroup("low")
 	for _, step := range []struct {
 		what  string
 		group *jthread.Group
@@ -115,7 +115,7 @@ func TestMaxPrioritiesMatchATreeThatIsUpdatedEagerly(t *testing.T) {
 		t.Repeat(map[string]func(*rapid.T){
 			"NewGroup": func(t *rapid.T) {
 				parent := pick(t)
-				child := &node{group: subgroupOf(parent.group, "sub"), limit: parent.limit, parent: parent}
+				child := &node{group: parent.group.NewGroup("sub"), limit: parent.limit, parent: parent}
 				parent.children, nodes = append(parent.children, child), append(nodes, child)
 			},
 			"SetMaxPriority": func(t *rapid.T) {
@@ -134,7 +134,7 @@ func TestMaxPrioritiesMatchATreeThatIsUpdatedEagerly(t *testing.T) {
 
 func TestSubgroupNeverEndsAboveItsParentWhenSettersRace(t *testing.T) {
 	top := jthread.NewGroup("top")
-	sub := subgroupOf(top, "sub")
+	sub := top.NewGroup("sub")
 	for range 1000 {
 		top.SetMaxPriority(10)
 		var setters sync.WaitGroup

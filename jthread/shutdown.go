@@ -24,3 +24,11 @@ func Main(run func()) { thread.Main(run) }
 //
 // Java: Runtime.addShutdownHook.
 func AddShutdownHook(t *Thread) { thread.AddShutdownHook(t.impl()) }
+
+// RemoveShutdownHook undoes [AddShutdownHook], and reports whether t was a hook.
+//
+// It panics with [ErrIllegalArgument] if t is nil, and with
+// [ErrIllegalThreadState] if the hooks are running.
+//
+// Java: Runtime.removeShutdownHook.
+func RemoveShutdownHook(t *Thread) bool { return thread.RemoveShutdownHook(t.impl()) }

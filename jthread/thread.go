@@ -149,6 +149,17 @@ func (t *Thread) String() string { return t.impl().String() }
 // Java: Thread.isDaemon.
 func (t *Thread) IsDaemon() bool { return t.impl().IsDaemon() }
 
+// SetDaemon sets what [Thread.IsDaemon] reports. It panics with
+// [ErrIllegalThreadState] if t is alive.
+//
+// Java: Thread.setDaemon.
+func (t *Thread) SetDaemon(on bool) { t.impl().SetDaemon(on) }
+
+// Value returns what [WithValue] gave t, or nil. It orders no memory.
+//
+// Java: a cast of the Thread to the class that extends it.
+func (t *Thread) Value() any { return t.impl().Value() }
+
 // NativeID returns the id of the OS thread that t was given under
 // [WithOSThread], on Linux and Windows. Otherwise, and before Start, it is 0.
 //

@@ -1,6 +1,7 @@
 package locksupport
 
 import (
+	"context"
 	"time"
 
 	"github.com/jthreads/jthreads/internal/thread"
@@ -34,6 +35,15 @@ func ParkNanos(blocker any, d time.Duration) {
 // Java: LockSupport.parkUntil.
 func ParkUntil(blocker any, deadline time.Time) {
 	thread.Park(blocker, thread.After(time.Until(deadline)))
+}
+
+// ParkContext is [Park], but also returns once ctx is done. A permit wins, and is
+// used up, even if ctx is done already. It panics with
+// [jthread.ErrIllegalArgument] if ctx is nil.
+//
+// Java: none; LockSupport.park with a cancellation that unparks.
+func ParkContext(ctx context.Context, blocker any) {
+	thread.Park(blocker, thread.Until(ctx, "ParkContext"))
 }
 
 // Unpark grants t its permit. It does nothing if t is nil, NEW or ended.

@@ -1,6 +1,7 @@
 package locksupport_test
 
 import (
+	"context"
 	"math"
 	"testing"
 	"testing/synctest"
@@ -24,6 +25,11 @@ var parks = map[string]struct {
 }{
 	"Park":      {locksupport.Park, status.WordParked},
 	"ParkNanos": {func(b any) { locksupport.ParkNanos(b, math.MaxInt64) }, status.WordParkedTimed},
+	"ParkContext": {func(b any) {
+		ctx, cancel := context.WithCancel(context.Background())
+		defer cancel()
+		locksupport.ParkContext(ctx, b)
+	}, status.WordParked},
 	"ParkUntil": {func(b any) { locksupport.ParkUntil(b, time.Now().AddDate(5000, 0, 0)) }, status.WordParkedTimed},
 }
 

@@ -77,10 +77,13 @@ type task struct {
 
 func newRun(x *search) *Run {
 	r := &Run{search: x}
-	thread.SetDefaultHandler(func(t *thread.Thread, err error) {
-		r.Errorf("uncaught in thread %q: %v\n%s", t.Name(), err, debug.Stack())
-	})
+	thread.SetDefaultHandler(r)
 	return r
+}
+
+// Uncaught implements thread.Handler.
+func (r *Run) Uncaught(t *thread.Thread, err error) {
+	r.Errorf("uncaught in thread %q: %v\n%s", t.Name(), err, debug.Stack())
 }
 
 func (r *Run) close() {

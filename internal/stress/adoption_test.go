@@ -12,7 +12,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/jthreads/jthreads/internal/goid"
 	"github.com/jthreads/jthreads/internal/testkit"
+	"github.com/jthreads/jthreads/internal/thread"
 	"github.com/jthreads/jthreads/jthread"
 	"github.com/jthreads/jthreads/locksupport"
 	"github.com/jthreads/jthreads/monitor"
@@ -31,8 +33,8 @@ func churn(n int, body func()) {
 	}
 }
 
-// sweep adopts goroutines until one that had exited has been reclaimed.
-func sweep(t *testing.T) {
+// reclaimSome adopts goroutines until one that had exited has been reclaimed.
+func reclaimSome(t *testing.T) {
 	exited := make(chan *jthread.Thread)
 	go func() { exited <- jthread.Current() }()
 	witness := <-exited
@@ -42,40 +44,80 @@ func sweep(t *testing.T) {
 	})
 }
 
-func TestMillionAdoptedGoroutinesInheritNothingAndLeaveABoundedHeap(t *testing.T) {
-	const samples = 10
+// deep calls f under depth more frames.
+func deep(depth int, f func()) {
+	if depth == 0 {
+		f()
+	} else {
+		deep(depth-1, f)
+	}
+}
+
+// crowd keeps n adopted goroutines waiting under 30 frames until the test ends.
+func crowd(t *testing.T, n int) {
+	var ready, done sync.WaitGroup
+	leave := make(chan struct{})
+	ready.Add(n)
+	for range n {
+		done.Go(func() {
+			self := jthread.Current()
+			deep(30, func() { ready.Done(); <-leave })
+			assert.True(t, self.IsAlive() && self == jthread.Current())
+		})
+	}
+	ready.Wait()
+	t.Cleanup(func() { close(leave); done.Wait() })
+}
+
+func TestMillionAdoptionsInheritNothingStopNobodyAndLeaveABoundedHeap(t *testing.T) {
+	const samples = 5
 	n := size(t, 1_000_000)
+	crowd(t, size(t, 10_000))
 	var local jthread.Local[bool]
 	var tainted atomic.Int32
 	before := liveHeap()
 	var peak int64
+	var pauses uint64
 	for range samples {
-		churn(n/samples, func() {
-			self := jthread.Current()
-			if self.IsInterrupted() || self.Priority() != jthread.NormPriority || local.Get() {
-				tainted.Add(1)
-			}
-			local.Set(true)
-			self.SetPriority(jthread.MinPriority)
-			self.Interrupt()
+		pauses += testkit.Pauses(func() {
+			churn(n/samples, func() {
+				self := jthread.Current()
+				if self.IsInterrupted() || self.Priority() != jthread.NormPriority || local.Get() {
+					tainted.Add(1)
+				}
+				local.Set(true)
+				self.SetPriority(jthread.MinPriority)
+				self.Interrupt()
+			})
 		})
 		peak = max(peak, liveHeap()-before)
 	}
-	t.Logf("%d goroutines: the heap grew by at most %d KiB", n, peak>>10)
+	t.Logf("%d goroutines: %d pauses, and the heap grew by at most %d KiB", n, pauses, peak>>10)
 	assert.Zero(t, tainted.Load())
 	assert.Less(t, peak, int64(8<<20))
 	assert.Empty(t, jthread.All())
+	if goid.FastWorks {
+		assert.Zero(t, pauses)
+	}
 }
 
-func TestLiveAdoptedGoroutinesKeepTheirIdentityAcrossSweeps(t *testing.T) {
-	var deep func(int, func())
-	deep = func(depth int, pause func()) {
-		if depth == 0 {
-			pause()
-		} else {
-			deep(depth-1, pause)
-		}
+// Nothing reuses the runtime's records of these goroutines, so only their status
+// shows that they have exited.
+func TestRecordsOfACrowdThatHasLeftAreReclaimedWithoutAPause(t *testing.T) {
+	if !goid.FastWorks {
+		t.Skip("this build has to sweep")
 	}
+	n := size(t, 10_000)
+	t.Run("crowd", func(t *testing.T) { crowd(t, n) })
+	assert.Zero(t, testkit.Pauses(func() {
+		testkit.Eventually(t, "few records are left", func() bool {
+			churn(50, func() { jthread.Current() })
+			return len(thread.Adopted()) < 400
+		})
+	}))
+}
+
+func TestLiveAdoptedGoroutinesKeepTheirIdentityWhileOthersAreReclaimed(t *testing.T) {
 	plain := func(f func()) { f() }
 	var stop atomic.Bool
 	resume := make(chan struct{})
@@ -135,7 +177,7 @@ func TestLiveAdoptedGoroutinesKeepTheirIdentityAcrossSweeps(t *testing.T) {
 	testkit.AwaitStatus(t, sleeper, status.WordParked)
 
 	for range rounds(3) {
-		sweep(t)
+		reclaimSome(t)
 	}
 	assert.Equal(t, status.WordParked, sleeper.Status())
 	locksupport.Unpark(sleeper)
@@ -144,7 +186,7 @@ func TestLiveAdoptedGoroutinesKeepTheirIdentityAcrossSweeps(t *testing.T) {
 	done.Wait()
 }
 
-func TestGoroutineAdoptedDuringASweepIsNotReclaimed(t *testing.T) {
+func TestGoroutineAdoptedWhileOthersAreReclaimedIsNotReclaimed(t *testing.T) {
 	var reclaimed atomic.Int32
 	churn(rounds(size(t, 100_000)), func() {
 		self := jthread.Current()
@@ -164,7 +206,7 @@ func TestGoroutinesOfFinalizersAndCleanupsAreNotReclaimed(t *testing.T) {
 	runtime.SetFinalizer(new([64]byte), func(*[64]byte) { threads <- jthread.Current() })
 	runtime.AddCleanup(new([64]byte), func(int) { threads <- jthread.Current() }, 0)
 	testkit.Collected(t, "each object", func() bool { return len(threads) == 2 })
-	sweep(t)
+	reclaimSome(t)
 	for range 2 {
 		require.True(t, (<-threads).IsAlive())
 	}

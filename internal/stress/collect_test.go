@@ -142,7 +142,7 @@ func TestAttachedAndAdoptedThreadsAreCollected(t *testing.T) {
 		jthread.Attach(func() { inner = jthread.Current() })
 	}()
 	<-done
-	sweep(t)
+	reclaimSome(t)
 	testkit.Collected(t, "the adopted thread and its local", func() bool { return outerGone() && valueGone() })
 	innerGone := gone(inner)
 	inner = nil

@@ -3,6 +3,7 @@ package thread
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/jthreads/jthreads/internal/prim"
 )
@@ -19,6 +20,9 @@ type Config struct {
 	Group       *Group
 	Handler     Handler
 	InterruptOn []context.Context
+	Spin        time.Duration
+	Value       any
+	NoLocals    bool // inherit none
 
 	// AfterEnd runs on the thread's goroutine once it is TERMINATED. That is no
 	// thread any more, so it must not call Current.
@@ -43,7 +47,7 @@ func Configure[Option ~func(*Config)](opts []Option) *Config {
 
 // rare holds what most threads do without.
 type rare struct {
-	handler  prim.Var[Handler]
+	value    prim.Var[any]
 	afterEnd prim.Var[func()]
 	watch    watch
 	os       prim.Var[*osThread]
@@ -65,22 +69,29 @@ func New(body func(), c *Config) *Thread {
 	}
 	group = cmp.Or(c.Group, group)
 
-	t := newThread(group, min(cmp.Or(c.Priority, priority), group.MaxPriority()))
+	t := new(Thread)
+	t.init(group, min(cmp.Or(c.Priority, priority), group.MaxPriority()))
 	t.body.Set(body)
-	t.daemon.Set(daemon)
+	t.spinFor.Set(c.Spin)
+	if daemon {
+		t.daemon.Store(1)
+	}
 	if c.HasName {
 		t.SetName(c.Name)
 	}
-	if c.Handler != nil || c.InterruptOn != nil || c.OSThread || c.AfterEnd != nil {
+	if c.Handler != nil {
+		t.SetHandler(c.Handler)
+	}
+	if c.Value != nil || c.InterruptOn != nil || c.OSThread || c.AfterEnd != nil {
 		r := t.needRare()
-		r.handler.Set(c.Handler)
+		r.value.Set(c.Value)
 		r.afterEnd.Set(c.AfterEnd)
 		r.watch.contexts.Set(c.InterruptOn)
 		if c.OSThread {
 			r.os.Set(new(osThread))
 		}
 	}
-	if parent != nil {
+	if parent != nil && !c.NoLocals {
 		t.locals.Set(parent.locals.Get().inherit())
 	}
 	return t
@@ -92,4 +103,12 @@ func (t *Thread) needRare() *rare {
 		t.rare.Set(new(rare))
 	}
 	return t.rare.Get()
+}
+
+// Value returns what t's creator gave it, or nil.
+func (t *Thread) Value() any {
+	if r := t.rare.Get(); r != nil {
+		return r.value.Get()
+	}
+	return nil
 }

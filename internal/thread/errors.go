@@ -17,9 +17,14 @@ var (
 )
 
 // Misuse returns the value to panic with when the caller has broken a rule.
-// It matches kind, and names the calling thread and the cause.
+// It matches kind, and names the calling thread and the cause. It adopts nobody,
+// so the caller may hold a mutex.
 func Misuse(kind error, format string, args ...any) error {
-	return fmt.Errorf("jthreads: %w in thread %q: %s", kind, Current().Name(), fmt.Sprintf(format, args...))
+	name := PlainName(currentID())
+	if t := Lookup(); t != nil {
+		name = t.Name()
+	}
+	return fmt.Errorf("jthreads: %w in thread %q: %s", kind, name, fmt.Sprintf(format, args...))
 }
 
 // CheckContext panics if the ctx passed to op is nil.

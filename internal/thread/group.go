@@ -3,35 +3,51 @@ package thread
 import (
 	"slices"
 
+	"github.com/jthreads/jthreads/internal/list"
 	"github.com/jthreads/jthreads/internal/prim"
 	"github.com/jthreads/jthreads/internal/race"
 	"github.com/jthreads/jthreads/status"
 )
 
-// A Group is a node in the tree of thread groups. It points only to its parent,
-// so a group without threads, subgroups or references is garbage.
+// A Group is a node in the tree of thread groups. Its parent points to it only
+// while a thread lives in or below it, so an empty, unreferenced group is garbage.
 type Group struct {
 	name    prim.Var[string]
 	parent  prim.Var[*Group]
 	ceiling prim.Uint64 // see MaxPriority
 	handler handlerSlot
+
+	// Its part of the live set. The root has none; see [liveSet].
+	shard   prim.Var[*liveShard] // guards the other two
+	members members
+	node    list.Node[Group]
 }
 
-var rootGroup = newGroup("main", nil)
-
-func newGroup(name string, parent *Group) *Group {
+var rootGroup = func() *Group {
 	g := new(Group)
-	g.name.Set(race.Untracked(name))
-	g.parent.Set(parent)
+	g.name.Set("main")
 	return g
+}()
+
+// CurrentGroup returns the caller's group. It adopts nobody.
+func CurrentGroup() *Group {
+	if t := Lookup(); t != nil {
+		return t.group.Get()
+	}
+	return rootGroup
 }
 
-// NewGroup returns a child of the caller's group.
-func NewGroup(name string) *Group {
-	if t := Lookup(); t != nil {
-		return newGroup(name, t.group.Get())
+// NewGroup returns a child of g.
+func (g *Group) NewGroup(name string) *Group {
+	if g == nil {
+		panic(Misuse(ErrIllegalArgument, "NewGroup: the parent is nil"))
 	}
-	return newGroup(name, rootGroup)
+	child := new(Group)
+	child.name.Set(race.Untracked(name))
+	child.parent.Set(g)
+	child.shard.Set(live.shardBelow(g))
+	child.node.Init(child)
+	return child
 }
 
 // Name returns g's name.
@@ -45,14 +61,18 @@ func (g *Group) SetHandler(h Handler) { g.handler.set(h) }
 
 // Threads returns the live threads of g and its subgroups, by ID.
 func (g *Group) Threads() []*Thread {
-	return slices.DeleteFunc(All(), func(t *Thread) bool { return !g.contains(t.group.Get()) })
+	if g.Parent() != nil {
+		return byID(live.within(g))
+	}
+	// The root, or a zero Group, whose threads are kept with the root's.
+	return slices.DeleteFunc(All(), func(t *Thread) bool { return t.group.Get().top() != g })
 }
 
-func (g *Group) contains(sub *Group) bool {
-	for sub != nil && sub != g {
-		sub = sub.Parent()
+func (g *Group) top() *Group {
+	for g.Parent() != nil {
+		g = g.Parent()
 	}
-	return sub != nil
+	return g
 }
 
 // Group returns t's group, or nil once t has ended.

@@ -12,23 +12,66 @@ import (
 // step that changes its status, so it is listed exactly while it is alive.
 var live liveSet
 
+// A liveSet is the tree of the groups that have live threads, so listing a group
+// costs only as much as is in it. The root's members are spread over the shards,
+// and any other group lies wholly in one.
 type liveSet [8]liveShard
 
 type liveShard struct {
-	mu      prim.Mutex
-	threads list.List[Thread]
-	_       [48]byte // to a cache line
+	mu   prim.Mutex
+	root members
+	_    [40]byte // to a cache line
 }
 
-func (l *liveSet) shard(t *Thread) *liveShard { return &l[t.ID()%uint64(len(l))] }
+// members are a group's live threads, and those of its subgroups that have members.
+type members struct {
+	threads list.List[Thread]
+	groups  list.List[Group]
+}
+
+func (m *members) empty() bool { return m.threads.Empty() && m.groups.Empty() }
+
+// appendTo appends the threads in and below m.
+func (m *members) appendTo(threads []*Thread) []*Thread {
+	threads = slices.AppendSeq(threads, m.threads.All())
+	for g := range m.groups.All() {
+		threads = g.members.appendTo(threads)
+	}
+	return threads
+}
+
+var lastGroupShard prim.Uint32
+
+// shardBelow returns the shard for a new child of parent.
+func (l *liveSet) shardBelow(parent *Group) *liveShard {
+	if parent.Parent() == nil {
+		return &l[lastGroupShard.Add(1)%uint32(len(l))]
+	}
+	return parent.shard.Get()
+}
+
+func (l *liveSet) shard(t *Thread) *liveShard {
+	return cmp.Or(t.group.Get().shard.Get(), &l[t.ID()%uint64(len(l))])
+}
+
+// membersOf returns the part of g that is in s.
+func (s *liveShard) membersOf(g *Group) *members {
+	if g.Parent() == nil {
+		return &s.root
+	}
+	return &g.members
+}
 
 // add starts t, and reports false if t was not NEW.
 func (l *liveSet) add(t *Thread) bool {
-	s := l.shard(t)
+	s, g := l.shard(t), t.group.Get()
 	s.mu.Lock()
 	started := t.state.start()
 	if started {
-		s.threads.Push(&t.liveNode)
+		s.membersOf(g).threads.Push(&t.liveNode)
+		for ; g.Parent() != nil && !g.node.Listed(); g = g.Parent() {
+			s.membersOf(g.Parent()).groups.Push(&g.node)
+		}
 	}
 	s.mu.Unlock()
 	return started
@@ -36,11 +79,27 @@ func (l *liveSet) add(t *Thread) bool {
 
 // remove terminates t.
 func (l *liveSet) remove(t *Thread) {
-	s := l.shard(t)
+	s, g := l.shard(t), t.group.Get()
 	s.mu.Lock()
-	s.threads.Remove(&t.liveNode)
+	s.membersOf(g).threads.Remove(&t.liveNode)
+	for ; g.Parent() != nil && g.members.empty(); g = g.Parent() {
+		s.membersOf(g.Parent()).groups.Remove(&g.node)
+	}
 	t.state.terminate()
 	s.mu.Unlock()
+}
+
+// unlessAlive calls f if t is not alive, and keeps t from starting meanwhile. It
+// reports whether it did.
+func (l *liveSet) unlessAlive(t *Thread, f func()) bool {
+	s := l.shard(t)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if t.state.load().alive() {
+		return false
+	}
+	f()
+	return true
 }
 
 // snapshot returns the threads that were alive at one instant. Reading shard by
@@ -51,15 +110,24 @@ func (l *liveSet) snapshot() []*Thread {
 		l[i].mu.Lock()
 	}
 	for i := range l {
-		threads = slices.AppendSeq(threads, l[i].threads.All())
+		threads = l[i].root.appendTo(threads)
 		l[i].mu.Unlock()
 	}
 	return threads
 }
 
+// within is snapshot for a group that has a parent.
+func (l *liveSet) within(g *Group) []*Thread {
+	s := g.shard.Get()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return g.members.appendTo(nil)
+}
+
 // All returns the live started and attached threads, by ID.
-func All() []*Thread {
-	threads := live.snapshot()
+func All() []*Thread { return byID(live.snapshot()) }
+
+func byID(threads []*Thread) []*Thread {
 	slices.SortFunc(threads, func(a, b *Thread) int { return cmp.Compare(a.ID(), b.ID()) })
 	return threads
 }

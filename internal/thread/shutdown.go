@@ -78,6 +78,7 @@ func shutDown() {
 		h.thread.tryStart() // One that its owner has started is still awaited.
 	}
 	for h := program.hooks.Pop(); h != nil; h = program.hooks.Pop() {
+		h.thread.asHook.Set(nil)
 		if h.thread.Goroutine() != self.Goroutine() {
 			await(h.thread)
 		}
@@ -105,9 +106,28 @@ func AddShutdownHook(t *Thread) {
 	switch {
 	case program.phase.Get() == shuttingDown:
 		panic(Misuse(ErrIllegalThreadState, "AddShutdownHook: the hooks are already running"))
-	case t.isHook.Get():
+	case t.asHook.Get() != nil:
 		panic(Misuse(ErrIllegalArgument, "AddShutdownHook: thread %q is already a hook", t.Name()))
 	}
-	t.isHook.Set(true)
+	t.asHook.Set(h)
 	program.hooks.Push(&h.node)
+}
+
+// RemoveShutdownHook undoes AddShutdownHook, and reports whether t was a hook.
+func RemoveShutdownHook(t *Thread) bool {
+	if t == nil {
+		panic(Misuse(ErrIllegalArgument, "RemoveShutdownHook: the hook is nil"))
+	}
+	program.mu.Lock()
+	defer program.mu.Unlock()
+	if program.phase.Get() == shuttingDown {
+		panic(Misuse(ErrIllegalThreadState, "RemoveShutdownHook: the hooks are already running"))
+	}
+	h := t.asHook.Get()
+	if h == nil {
+		return false
+	}
+	t.asHook.Set(nil)
+	program.hooks.Remove(&h.node)
+	return true
 }

@@ -20,7 +20,7 @@ import (
 //	WAITING  -> WAITING     settle     the same, in a condition's Await
 //	BLOCKED  -> RUNNABLE    resume     the thread, owning the monitor
 //	WAITING  -> RUNNABLE    resume     the thread, owning the condition's lock
-//	RUNNABLE -> TERMINATED  terminate  the thread; the sweep if it was adopted
+//	RUNNABLE -> TERMINATED  terminate  the thread; a later adoption if it was adopted
 //
 // A wait is open until it is settled, which happens once. Another thread that
 // settles it owes the waiter exactly one wake-up, so none is lost or spurious.

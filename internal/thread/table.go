@@ -73,16 +73,10 @@ func (tb *table) replace(id goid.ID, old, next *Thread) {
 	if old != nil {
 		s.unlink(bucket(buckets, id), old)
 		count--
-		if old.IsAdopted() {
-			adoptedCount.Add(^uint64(0))
-		}
 	}
 	if next != nil {
 		link(bucket(buckets, id), next)
 		count++
-		if next.IsAdopted() {
-			adoptedCount.Add(1)
-		}
 	}
 	s.count.Set(count)
 	if n := len(buckets); count > n {

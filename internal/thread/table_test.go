@@ -25,7 +25,8 @@ func newTable() *table {
 
 // entry returns a thread whose goroutine is the nth of shard 0.
 func entry(n int) *Thread {
-	t := newThread(rootGroup, NormPriority)
+	t := new(Thread)
+	t.init(rootGroup, NormPriority)
 	t.goid.Store(uint64(n) * tableShards)
 	return t
 }

@@ -30,18 +30,18 @@ type Thread struct {
 	liveNode list.Node[Thread]
 
 	// Fixed before it starts.
-	id       prim.Var[uint64]
-	body     prim.Var[func()]
-	group    prim.Var[*Group]
-	rare     prim.Var[*rare]
-	daemon   prim.Var[bool]
-	adopted  prim.Var[bool]
-	immortal prim.Var[bool] // adopted, and never to be swept
-	isHook   prim.Var[bool] // guarded by program.mu
+	id      prim.Var[uint64]
+	body    prim.Var[func()]
+	group   prim.Var[*Group]
+	rare    prim.Var[*rare]
+	adopted prim.Var[bool]
 
-	name   prim.Pointer[string] // nil for the default
-	locals prim.Var[*locals]    // used by the thread alone
-	err    prim.Var[error]      // fixed before it ends
+	daemon  prim.Uint32 // 0 or 1; fixed while it is alive
+	handler handlerSlot
+	asHook  prim.Var[*shutdownHook] // guarded by program.mu
+	name    prim.Pointer[string]    // nil for the default
+	locals  prim.Var[*locals]       // used by the thread alone
+	err     prim.Var[error]         // fixed before it ends
 
 	mu      prim.Mutex // guards the rest, the end of the thread, and the pin
 	joiners list.List[Thread]
@@ -54,14 +54,12 @@ type edges struct{ end, interrupt, permit race.Edge }
 
 var lastID prim.Uint64
 
-func newThread(group *Group, priority int) *Thread {
-	t := new(Thread)
+func (t *Thread) init(group *Group, priority int) {
 	t.id.Set(lastID.Add(1))
 	t.group.Set(group)
 	t.priority.Store(uint32(priority))
 	t.initWaiting()
 	t.liveNode.Init(t)
-	return t
 }
 
 // ID returns t's number, which is positive and never reused.
@@ -74,7 +72,21 @@ func (t *Thread) Goroutine() goid.ID { return goid.ID(t.goid.Load()) }
 func (t *Thread) IsAdopted() bool { return t.adopted.Get() }
 
 // IsDaemon reports whether Main may return while t is alive.
-func (t *Thread) IsDaemon() bool { return t.daemon.Get() }
+func (t *Thread) IsDaemon() bool { return t.daemon.Load() != 0 }
+
+// SetDaemon sets what IsDaemon reports, and panics if t is alive.
+func (t *Thread) SetDaemon(on bool) {
+	var daemon uint32
+	if on {
+		daemon = 1
+	}
+	if t.ID() == 0 {
+		panic(Misuse(ErrIllegalThreadState, "SetDaemon: the Thread was not made by New"))
+	}
+	if !live.unlessAlive(t, func() { t.daemon.Store(daemon) }) {
+		panic(Misuse(ErrIllegalThreadState, "SetDaemon: thread %q is alive", t.Name()))
+	}
+}
 
 // Name returns t's name.
 func (t *Thread) Name() string {
@@ -82,10 +94,13 @@ func (t *Thread) Name() string {
 		return readName(name)
 	}
 	if t.IsAdopted() {
-		return "goroutine-" + strconv.FormatUint(t.goid.Load(), 10)
+		return PlainName(t.Goroutine())
 	}
 	return "Thread-" + strconv.FormatUint(t.ID(), 10)
 }
+
+// PlainName returns the name that goroutine g has, or would have, once adopted.
+func PlainName(g goid.ID) string { return "goroutine-" + strconv.FormatUint(uint64(g), 10) }
 
 // readName reads a name that was published with no visible edge.
 //

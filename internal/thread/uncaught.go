@@ -4,23 +4,37 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
-	"sync/atomic"
+
+	"github.com/jthreads/jthreads/internal/prim"
+	"github.com/jthreads/jthreads/internal/race"
+	"github.com/jthreads/jthreads/status"
 )
 
 // A Handler is told of the panic that is ending a thread.
-type Handler func(*Thread, error)
+type Handler interface{ Uncaught(*Thread, error) }
 
-// A handlerSlot holds a Handler that can change. The race detector sees this
-// atomic, because a handler may use whatever its setter wrote.
-type handlerSlot struct{ p atomic.Pointer[Handler] }
+// A handlerSlot holds a Handler that can change, or nil.
+type handlerSlot struct{ p prim.Pointer[setHandler] }
 
-func (s *handlerSlot) set(h Handler) { s.p.Store(&h) }
+type setHandler struct {
+	set     race.Edge // a handler may use whatever its setter wrote
+	handler prim.Var[Handler]
+}
+
+func (s *handlerSlot) set(h Handler) {
+	p := new(setHandler)
+	p.handler.Set(h)
+	p.set.Release()
+	s.p.Store(p)
+}
 
 func (s *handlerSlot) get() Handler {
-	if p := s.p.Load(); p != nil {
-		return *p
+	p := s.p.Load()
+	if p == nil || p.handler.Get() == nil {
+		return nil
 	}
-	return nil
+	p.set.Acquire()
+	return p.handler.Get()
 }
 
 var defaultHandler handlerSlot
@@ -28,10 +42,24 @@ var defaultHandler handlerSlot
 // SetDefaultHandler sets the handler of last resort; nil restores printing.
 func SetDefaultHandler(h Handler) { defaultHandler.set(h) }
 
-// handler returns the first there is of t's own, its groups' and the default.
-func (t *Thread) handler() Handler {
-	if r := t.rare.Get(); r != nil && r.handler.Get() != nil {
-		return r.handler.Get()
+// DefaultHandler returns the handler of last resort, or nil.
+func DefaultHandler() Handler { return defaultHandler.get() }
+
+// SetHandler sets t's own handler; nil removes it.
+func (t *Thread) SetHandler(h Handler) { t.handler.set(h) }
+
+// Handler returns t's own handler, or nil if it has none or has ended.
+func (t *Thread) Handler() Handler {
+	if t.Status() == status.WordTerminated {
+		return nil
+	}
+	return t.handler.get()
+}
+
+// nearestHandler returns the first there is of t's own, its groups' and the default.
+func (t *Thread) nearestHandler() Handler {
+	if h := t.handler.get(); h != nil {
+		return h
 	}
 	for g := t.group.Get(); g != nil; g = g.Parent() {
 		if h := g.handler.get(); h != nil {
@@ -43,7 +71,7 @@ func (t *Thread) handler() Handler {
 
 // uncaught reports the panic that is ending t, which is the caller.
 func (t *Thread) uncaught(err *PanicError) {
-	h := t.handler()
+	h := t.nearestHandler()
 	if h == nil {
 		fmt.Fprintf(os.Stderr, "Exception in thread %q %v\n%s", t.Name(), err, err.Stack)
 		return
@@ -54,5 +82,5 @@ func (t *Thread) uncaught(err *PanicError) {
 				t.Name(), err, v, debug.Stack())
 		}
 	}()
-	h(t, err)
+	h.Uncaught(t, err)
 }

@@ -3,6 +3,9 @@ package dump
 import (
 	"strconv"
 	"strings"
+
+	"github.com/jthreads/jthreads/internal/goid"
+	"github.com/jthreads/jthreads/internal/thread"
 )
 
 // The sections that follow the threads in a text dump.
@@ -86,5 +89,5 @@ func (p printer) thread(g uint64) *Thread {
 	if t := p.threads[g]; t != nil && t.Wait != nil {
 		return t
 	}
-	return &Thread{Name: plainName(g), Wait: &Wait{Kind: WaitEnter, Object: Object{Type: "?"}}}
+	return &Thread{Name: thread.PlainName(goid.ID(g)), Wait: &Wait{Kind: WaitEnter, Object: Object{Type: "?"}}}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"runtime"
 	"slices"
-	"strconv"
 
 	"github.com/jthreads/jthreads/internal/goid"
 	"github.com/jthreads/jthreads/internal/thread"
@@ -120,7 +119,7 @@ func (v *survey) entryOf(key thread.Key) *entry {
 		return e
 	}
 	return v.add(key, Thread{
-		Name:      plainName(uint64(g)),
+		Name:      thread.PlainName(g),
 		Goroutine: uint64(g),
 		Priority:  thread.NormPriority,
 		Status:    status.WordRunnable,
@@ -159,6 +158,3 @@ func (v *survey) add(key thread.Key, t Thread) *entry {
 	}
 	return e
 }
-
-// plainName returns the name that goroutine g would have if it were adopted.
-func plainName(g uint64) string { return "goroutine-" + strconv.FormatUint(g, 10) }
