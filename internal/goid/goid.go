@@ -1,4 +1,4 @@
-// Package goid identifies and lists goroutines.
+// Package goid identifies and lists goroutines, and sees when they have exited.
 package goid
 
 import (

@@ -37,15 +37,37 @@ func TestStacksListsEveryGoroutineWithItsOwnTrace(t *testing.T) {
 		held.Go(func() { hold(t, ids, 90) })
 		want = append(want, <-ids)
 	}
-	traceSize.Store(0) // These traces overflow the first buffer.
 	traces := maps.Collect(Stacks())
 	for _, id := range want {
 		trace := string(traces[id])
-		require.Greater(t, len(trace), 2*minTraceSize)
+		require.Greater(t, len(trace), 2*usualTrace)
 		require.True(t, strings.HasPrefix(trace, fmt.Sprintf("goroutine %d ", id)), trace)
 		require.Equal(t, 1, strings.Count(trace, "\ncreated by "), trace)
 	}
 	assert.Contains(t, string(traces[Slow()]), t.Name())
+	assert.Equal(t, len(want), strings.Count(string(listGrowing(1000)), ".TestStacksListsEveryGoroutineWithItsOwnTrace.func1("))
+}
+
+func TestListingCostsItsOwnSizeAndOnePauseWhateverCameBefore(t *testing.T) {
+	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" {
+		t.Skip("this system reserves no memory")
+	}
+	for _, depth := range []int{0, 200, 0} {
+		t.Run(fmt.Sprint("depth ", depth), func(t *testing.T) {
+			var held sync.WaitGroup
+			t.Cleanup(held.Wait)
+			ids := make(chan ID)
+			for range 300 {
+				held.Go(func() { hold(t, ids, depth) })
+				<-ids
+			}
+			var text []byte
+			var pauses uint64
+			allocated := testkit.Allocated(func() { pauses = testkit.Pauses(func() { text = allStacks() }) })
+			assert.EqualValues(t, 1, pauses)
+			assert.InEpsilon(t, len(text), allocated, 0.5)
+		})
+	}
 }
 
 func TestStacksOmitsAGoroutineThatHasExited(t *testing.T) {

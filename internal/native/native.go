@@ -1,4 +1,5 @@
-// Package native identifies and names OS threads, where the system allows.
+// Package native identifies and names OS threads, and reserves memory, where the
+// system allows.
 package native
 
 import (
