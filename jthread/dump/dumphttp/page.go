@@ -51,6 +51,18 @@ var verbs = map[dump.WaitKind]string{
 // Verb says how r waits. It is empty for a join, whose object is its Owner.
 func (r *row) Verb() string { return verbs[r.Wait.Kind] }
 
+// ShortName is how r is named beside each of its waiters, who can be thousands.
+func (r *row) ShortName() string {
+	const longest = 60
+	runes := 0
+	for i := range r.Name {
+		if runes++; runes > longest {
+			return r.Name[:i] + "…"
+		}
+	}
+	return r.Name
+}
+
 // stateOrder puts first the states that explain a hang.
 var stateOrder = map[status.State]int{status.Blocked: 0, status.Runnable: 1, status.Waiting: 2, status.TimedWaiting: 3}
 

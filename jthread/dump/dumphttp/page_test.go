@@ -61,6 +61,19 @@ func TestPageWordsEveryKindOfWait(t *testing.T) {
 			parked #6 is parked on (a string)`), strings.Fields(body))
 }
 
+func TestPageHasAnOwnersWholeNameOnce(t *testing.T) {
+	name := strings.Repeat("é", 50_000)
+	s := dump.Snapshot{Threads: []dump.Thread{{ID: 1, Name: name, Goroutine: 1}}}
+	for g := range uint64(100) {
+		s.Threads = append(s.Threads, dump.Thread{Goroutine: g + 2, Wait: &dump.Wait{Kind: dump.WaitEnter, Owner: 1}})
+	}
+	var page strings.Builder
+	require.NoError(t, writePage(&s, &page))
+	assert.Equal(t, 1, strings.Count(page.String(), name))
+	assert.Equal(t, 100, strings.Count(page.String(), ">"+strings.Repeat("é", 60)+"…</bdi> #1</a>"))
+	assert.Less(t, page.Len(), 2*len(name))
+}
+
 // inspector loads the page in a frame, clicks the link to each owner in its
 // first section, and writes down what the browser then shows.
 const inspector = `<!DOCTYPE html><pre id="seen"></pre><iframe src="/threads" onload="
