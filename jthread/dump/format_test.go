@@ -112,3 +112,13 @@ func TestNameStaysText(t *testing.T) {
 		}
 	}
 }
+
+func TestNameThatIsNotUTF8SurvivesInTextButNotInJSON(t *testing.T) {
+	start(t, "a\xff\xfeb", status.WordParked, idle)
+	s := dump.Take()
+	assert.Contains(t, text(t, s), `"a\xff\xfeb"`)
+	data, err := json.Marshal(s)
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(data, s))
+	named(t, s, "a\uFFFD\uFFFDb")
+}

@@ -12,7 +12,8 @@ import (
 const formatVersion = 1
 
 // A Snapshot is a thread dump. It is plain data, keeps no thread or lock alive,
-// and survives a round trip through JSON.
+// and survives a round trip through JSON, except that each byte of a name that is
+// not UTF-8 comes back as U+FFFD.
 //
 // It refers to a thread by the number of its goroutine, which a plain goroutine
 // has too. Threads share a goroutine while one of them is in jthread.Attach; the

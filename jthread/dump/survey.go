@@ -13,9 +13,10 @@ import (
 // A survey turns a census into the entries of a dump.
 type survey struct {
 	*census
+	callbacks callbacks // as counted before the census
 
 	// These two are newer than every owner that the census read, so an owner
-	// that they lack has ended, and is not merely new.
+	// that they lack is not merely new.
 	alive  map[thread.Key]*thread.Thread
 	traces map[goid.ID]trace
 
@@ -31,15 +32,16 @@ type entry struct {
 	key thread.Key
 }
 
-func newSurvey(c *census) *survey {
+func newSurvey(c *census, before callbacks) *survey {
 	n := len(c.sightings)
 	v := &survey{
-		census:  c,
-		alive:   make(map[thread.Key]*thread.Thread, n),
-		traces:  make(map[goid.ID]trace, runtime.NumGoroutine()),
-		running: make(map[goid.ID]*entry, n),
-		shown:   map[thread.Lock]bool{},
-		parser:  parser{names: map[string]string{}},
+		census:    c,
+		callbacks: before,
+		alive:     make(map[thread.Key]*thread.Thread, n),
+		traces:    make(map[goid.ID]trace, runtime.NumGoroutine()),
+		running:   make(map[goid.ID]*entry, n),
+		shown:     map[thread.Lock]bool{},
+		parser:    parser{names: map[string]string{}},
 	}
 	for _, t := range append(thread.All(), thread.Adopted()...) {
 		if t.Goroutine() != 0 {
@@ -81,8 +83,7 @@ func (v *survey) threads() []Thread {
 func (v *survey) fillOwner(w *Wait, s *sighting) {
 	e := v.entryOf(s.owner)
 	if e == nil {
-		// It may have let go before it ended.
-		w.OwnerEnded = s.Lock != nil && s.Lock.OwnerKey() == s.owner
+		w.OwnerEnded = s.Lock != nil && abandoned(s.Lock, s.owner, v.callbacks)
 		return
 	}
 	w.Owner, w.OwnerSetAside = e.Goroutine, e.key != s.owner
@@ -93,13 +94,13 @@ func (v *survey) fillOwner(w *Wait, s *sighting) {
 }
 
 // entryOf returns the entry that runs on the goroutine of key's owner, adding
-// one if need be. It returns nil if that owner has ended.
+// one if need be. It returns nil if that owner seems to have ended.
 func (v *survey) entryOf(key thread.Key) *entry {
 	if i, ok := v.heldUp[key]; ok {
 		return v.running[v.sightings[i].t.Goroutine()]
 	}
 	if t := v.alive[key]; t != nil {
-		if v.traces[t.Goroutine()] == nil {
+		if !v.exists(t.Goroutine()) {
 			return nil
 		}
 		if e := v.running[t.Goroutine()]; e != nil && e.ID >= t.ID() {
@@ -112,7 +113,7 @@ func (v *survey) entryOf(key thread.Key) *entry {
 	}
 	// The goroutine of a started thread outlives it by a moment.
 	g, plain := key.Goroutine()
-	if !plain || v.traces[g] == nil || v.traces[g].startedAsThread() {
+	if !plain || !v.exists(g) || v.traces[g].startedAsThread() {
 		return nil
 	}
 	if e := v.running[g]; e != nil {
@@ -125,6 +126,8 @@ func (v *survey) entryOf(key thread.Key) *entry {
 		Status:    status.WordRunnable,
 	})
 }
+
+func (v *survey) exists(g goid.ID) bool { return v.traces[g] != nil || runsCallbacks(g) }
 
 func (v *survey) addThread(s *sighting) *entry {
 	var key thread.Key
