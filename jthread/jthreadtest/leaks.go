@@ -1,50 +1,71 @@
 package jthreadtest
 
 import (
+	"bytes"
 	"fmt"
-	"regexp"
-	"strconv"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
-	"go.uber.org/goleak"
-
+	"github.com/jthreads/jthreads/internal/goid"
 	"github.com/jthreads/jthreads/internal/thread"
 )
 
 // VerifyNone fails the test if a goroutine other than the caller and the test
-// runner's is still there after a short wait. It is goleak.VerifyNone, and also
-// says which of them are threads, by name and state.
+// runner's is still there after a short wait. It is goleak.VerifyNone for stacks of
+// any depth, and also says which of them are threads, by name and state.
 //
 // Like goleak's, it takes a parallel test's goroutines for leaks.
 //
 // Java: none.
 func VerifyNone(tb testing.TB) {
 	tb.Helper()
-	// These two are the test runner too, waiting for a bubble.
-	err := goleak.Find(
-		goleak.IgnoreTopFunction("internal/synctest.Run"),
-		goleak.IgnoreTopFunction("testing/synctest.testingSynctestTest"),
-	)
-	if err != nil {
-		tb.Errorf("VerifyNone:\n%s%v", leakedThreads(err.Error()), err)
+	leaked := leaks()
+	for pause := time.Microsecond; len(leaked) > 0 && pause < longestLeakPause; pause *= 2 {
+		time.Sleep(pause)
+		leaked = leaks()
+	}
+	if len(leaked) > 0 {
+		tb.Errorf("VerifyNone:\n%s", describeLeaks(leaked))
 	}
 }
 
-// leak finds a goroutine in goleak's report, which is all that it exports.
-var leak = regexp.MustCompile(`Goroutine (\d+) in state`)
+// longestLeakPause makes the pauses add up to about half a second.
+const longestLeakPause = 300 * time.Millisecond
 
-// leakedThreads returns a line for each thread whose goroutine is in report.
-func leakedThreads(report string) string {
-	leaked := map[string]bool{}
-	for _, match := range leak.FindAllStringSubmatch(report, -1) {
-		leaked[match[1]] = true
-	}
-	var lines strings.Builder
+// leaks returns the traces of the goroutines that a test should not leave behind.
+func leaks() map[goid.ID][]byte {
+	traces, self := maps.Collect(goid.Stacks()), goid.Slow()
+	maps.DeleteFunc(traces, func(g goid.ID, trace []byte) bool { return g == self || inBackground(trace) })
+	return traces
+}
+
+// background has the functions in which Go's own goroutines wait.
+var background = []string{
+	"testing.(*T).Run", "testing.(*T).Parallel", "testing.runFuzzing", "testing.runFuzzTests",
+	"internal/synctest.Run", "testing/synctest.testingSynctestTest",
+	"os/signal.signal_recv", "os/signal.loop", "runtime.ReadTrace",
+	"runtime.goexit", // a C thread between its calls of Go
+}
+
+func inBackground(trace []byte) bool {
+	_, frames, _ := bytes.Cut(trace, []byte("\n"))
+	return slices.ContainsFunc(background, func(f string) bool { return bytes.HasPrefix(frames, []byte(f+"(")) })
+}
+
+// describeLeaks returns a line for each of leaked that is a thread, and every trace.
+func describeLeaks(leaked map[goid.ID][]byte) string {
+	var text strings.Builder
 	for _, t := range append(thread.All(), thread.Adopted()...) {
-		if g := strconv.FormatUint(uint64(t.Goroutine()), 10); leaked[g] {
-			fmt.Fprintf(&lines, "leaked thread %q #%d is %v, on goroutine %s\n", t.Name(), t.ID(), t.Status().State(), g)
+		if g := t.Goroutine(); leaked[g] != nil {
+			fmt.Fprintf(&text, "leaked thread %q #%d is %v, on goroutine %d\n", t.Name(), t.ID(), t.Status().State(), g)
 		}
 	}
-	return lines.String()
+	text.WriteString("found unexpected goroutines:\n")
+	for _, g := range slices.Sorted(maps.Keys(leaked)) {
+		fmt.Fprintf(&text, "\n%s\n", bytes.TrimSpace(leaked[g]))
+	}
+	return text.String()
 }
