@@ -178,3 +178,17 @@ func ExampleThread_JVMTIState() {
 	// ALIVE|RUNNABLE|IN_NATIVE
 	// ALIVE|RUNNABLE|INTERRUPTED
 }
+
+func ExampleWithSpin() {
+	quotes := make(chan int, 16)
+	trader := jthread.Go(func() {
+		// A quote that comes within 200 µs finds the thread still on its processor.
+		for quote, ok, _ := jthread.Recv(quotes); ok; quote, ok, _ = jthread.Recv(quotes) {
+			fmt.Println("quote", quote)
+		}
+	}, jthread.WithSpin(200*time.Microsecond))
+	quotes <- 42
+	close(quotes)
+	_ = trader.Join()
+	// Output: quote 42
+}
