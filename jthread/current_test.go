@@ -3,10 +3,12 @@ package jthread_test
 import (
 	"context"
 	"io"
+	"iter"
 	"net/http"
 	"net/http/httptest"
 	"runtime"
 	"runtime/pprof"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -198,5 +200,23 @@ func TestMisuseNamesAPlainGoroutineWithoutAdoptingIt(t *testing.T) {
 		}()
 		assert.Nil(t, thread.Lookup())
 		assert.Contains(t, text, `"`+jthread.Current().Name()+`"`)
+	})
+}
+
+func TestBodyOfAPullIsAnotherThread(t *testing.T) {
+	var m monitor.Monitor
+	var local jthread.Local[bool]
+	asCaller := func(yield func(bool) bool) { _ = yield(m.HoldsLock()) && yield(local.Get()) }
+	runOnNewThread(t, func() {
+		local.Set(true)
+		m.Synchronized(func() {
+			assert.Equal(t, []bool{true, true}, slices.Collect(asCaller))
+			next, stop := iter.Pull(asCaller)
+			defer stop()
+			for range 2 {
+				same, ok := next()
+				assert.True(t, ok && !same)
+			}
+		})
 	})
 }

@@ -89,7 +89,8 @@ func (t *Thread) Join() error {
 // JoinTimeout is [Thread.Join] for at most d, and reports whether t has ended.
 // If d is zero or less it only looks, and keeps the caller's flag.
 //
-// It also panics with [ErrIllegalThreadState] if t is NEW.
+// It also panics with [ErrIllegalThreadState] if t is NEW, where Java's other
+// form, join(millis), returns at once.
 //
 // Java: Thread.join(Duration).
 func (t *Thread) JoinTimeout(d time.Duration) (ended bool, err error) {
