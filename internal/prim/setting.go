@@ -14,10 +14,11 @@ type Switch struct{ on atomic.Bool }
 
 // On reports whether s is on.
 func (s *Switch) On() bool {
-	race.Disable()
-	on := s.on.Load()
-	race.Enable()
-	return on
+	if race.Enabled {
+		race.Disable()
+		defer race.Enable()
+	}
+	return s.on.Load()
 }
 
 // Set turns s on or off.
