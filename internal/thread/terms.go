@@ -89,21 +89,19 @@ func (terms Terms) Unlimited() bool { return terms.done == nil && terms.time == 
 
 // Left returns what is left of the timeout, of which there must be one.
 func (terms Terms) Left() time.Duration {
-	if terms.time >= 0 {
-		return terms.time
+	if terms.time >= expired {
+		return max(terms.time, 0)
 	}
-	return until(^terms.time)
-}
-
-func until(deadline time.Duration) time.Duration {
-	if deadline == 0 {
-		return 0 // Spare a wait with no time the clock.
-	}
-	return deadline - clock()
+	return ^terms.time - clock()
 }
 
 // Expired reports whether there is a timeout, and nothing is left of it.
-func (terms Terms) Expired() bool { return terms.time < 0 && until(^terms.time) <= 0 }
+func (terms Terms) Expired() bool { return terms.time < 0 && passed(^terms.time) }
+
+// passed is kept out of line, so that Expired is not.
+//
+//go:noinline
+func passed(deadline time.Duration) bool { return deadline == 0 || deadline <= clock() }
 
 // Err returns the error of the context, if there is one.
 func (terms Terms) Err() error {

@@ -62,14 +62,25 @@ func (t *Thread) WaitNode() *list.Node[Thread] { return &t.waitNode }
 // will look under held, and if it was not claimed must take itself out again,
 // under held, before it goes on to another wait.
 func (t *Thread) Block(why Reason, terms Terms, held sync.Locker) (claimed bool) {
+	return block(t, why, terms, held, (*Thread).beginBlock, (*Thread).sleepIfDue, (*Thread).endBlock)
+}
+
+func (t *Thread) beginBlock(why Reason, terms Terms, held sync.Locker) progress {
 	prepared := t.Prepare(why, terms)
 	if held != nil {
 		held.Unlock()
 	}
 	if !prepared {
+		return progress{refused: true}
+	}
+	return t.beginAwait(terms)
+}
+
+func (t *Thread) endBlock(p progress) (claimed bool) {
+	if p.refused {
 		return false
 	}
-	claimed = t.Await(terms)
+	claimed = t.endAwait(p)
 	t.Resume()
 	return claimed
 }
@@ -95,60 +106,7 @@ func (t *Thread) Prepare(why Reason, terms Terms) bool {
 // Await blocks until t is woken or its terms end the wait, and reports whether it
 // has been claimed.
 func (t *Thread) Await(terms Terms) (claimed bool) {
-	if terms.Unlimited() && t.spinTime() == 0 && !Profiling() {
-		t.parker.Wait()
-	} else {
-		t.awaitSlow(terms)
-	}
-	w := t.state.load()
-	for ; w.has(charged); w = t.state.load() {
-		t.state.clear(charged)
-		t.sleep()
-	}
-	return w.has(signalled)
-}
-
-// awaitSlow is Await for a wait with a limit, a spin or a profile.
-func (t *Thread) awaitSlow(terms Terms) {
-	if t.spinTime() > 0 {
-		terms = terms.Start()
-		if t.spin(terms, terms.cancelled); t.parker.TryWait() {
-			return
-		}
-	}
-	if terms.Timed() {
-		left := terms.Left()
-		if left <= 0 {
-			t.giveUp()
-			return
-		}
-		alarm := &t.needExtra().alarm
-		alarm.set(t, left)
-		defer alarm.cancel(t)
-	}
-	if terms.done == nil {
-		t.sleep()
-	} else if !t.parker.Unlisten(t.parker.Listen().WaitOr(terms.done)) {
-		t.giveUp()
-	}
-}
-
-// sleep blocks until t is woken.
-func (t *Thread) sleep() {
-	if Profiling() && t.chargeable() {
-		t.parker.WaitProfiled()
-	} else {
-		t.parker.Wait()
-	}
-}
-
-// giveUp ends t's own wait.
-func (t *Thread) giveUp() {
-	if !t.state.settle(0) {
-		// A waker got there first. It wins, and its wake-up must not be left
-		// for the next wait.
-		t.sleep()
-	}
+	return await(t, terms, (*Thread).beginAwait, (*Thread).sleepIfDue, (*Thread).endAwait)
 }
 
 // Resume makes t RUNNABLE after a wait that is no longer open.
