@@ -124,3 +124,27 @@ func TestAStarvingThreadIsHandedTheMonitor(t *testing.T) {
 		require.Equal(r, 2, count.Get())
 	}})
 }
+
+// The second contender may be anywhere in Lock when time passes and makes it overdue too.
+func TestAnOverdueThreadIsHandedTheMonitor(t *testing.T) {
+	explore.Check(t, explore.Scenario{Preemptions: 2, Body: func(r *explore.Run) {
+		var (
+			m     monitor.Monitor
+			count prim.Var[int]
+		)
+		enter := func() { m.Lock(); count.Set(count.Get() + 1); m.Unlock() }
+		r.Setup(func() {
+			m.Lock()
+			r.Thread("overdue", enter)
+			require.NoError(r, jthread.Sleep(time.Second))
+		})
+		r.Thread("second", enter)
+		require.NoError(r, jthread.Sleep(time.Second))
+		m.Unlock()
+		m.Lock()
+		require.NotZero(r, count.Get(), "main passed an overdue thread")
+		m.Unlock()
+		r.Wait()
+		require.Equal(r, 2, count.Get())
+	}})
+}

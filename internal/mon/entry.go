@@ -18,7 +18,9 @@ func (m *Monitor) contend(key thread.Key) {
 			"Lock: this goroutine held the monitor before Attach, and would wait for itself forever"))
 	}
 	t.Prepare(thread.Reason{Kind: thread.Entering, Lock: m}, thread.Terms{})
+	t.StartPatience()
 	m.enter(t)
+	t.StopPatience()
 	t.Resume()
 }
 
@@ -51,18 +53,20 @@ func (m *Monitor) compete(t *thread.Thread) {
 	m.queue.removeFront()
 }
 
-// persist returns once the successor t, having found m held, owns it.
+// persist returns once the successor t, having found m held, owns it. It may have
+// been handed m already.
 func (m *Monitor) persist(t *thread.Thread) {
-	for losses := 1; losses < maxLosses; losses++ {
-		if !m.flagOrSeize(asleep, t.Key()) {
+	flags := uint64(asleep)
+	for losses := 1; m.OwnerKey() != t.Key(); losses++ {
+		if losses == maxLosses {
+			flags |= starving
+		}
+		if !m.flagOrSeize(flags, t.Key()) {
 			return
 		}
 		t.Await(thread.Terms{})
 	}
-	if m.flagOrSeize(asleep|starving, t.Key()) {
-		t.Await(thread.Terms{})
-		m.edge.Acquire()
-	}
+	m.edge.Acquire()
 }
 
 // flagOrSeize sets flags for m's owner to find, and reports true. If there is
@@ -99,6 +103,9 @@ func (m *Monitor) release(key thread.Key) {
 		if m.queue.wakeDue.Get() {
 			m.queue.wakeDue.Set(false)
 			wake = m.queue.front()
+		}
+		if wake != nil && wake.Overdue() {
+			next = ownedBy(wake.Key())
 		}
 		if m.word.CompareAndSwap(ownedBy(key), next) {
 			break

@@ -3,6 +3,7 @@ package mon
 import (
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -35,5 +36,26 @@ func TestSuccessorThatKeepsLosingIsHandedTheMonitor(t *testing.T) {
 		m.release(thread.CurrentKey())
 		assert.Equal(t, successor.Key(), m.OwnerKey())
 		assert.False(t, m.TryLock())
+	})
+}
+
+func TestOverdueThreadsAreHandedTheMonitorInOrder(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var m Monitor
+		var order []int
+		enter := func(i int) {
+			m.LockSlow(thread.FastKey())
+			order = append(order, i)
+			m.UnlockSlow(thread.FastKey())
+		}
+		require.True(t, m.TryLock())
+		for i := range 5 {
+			go enter(i)
+			synctest.Wait()
+		}
+		time.Sleep(2 * time.Millisecond)
+		m.UnlockSlow(thread.FastKey())
+		enter(5)
+		require.Equal(t, []int{0, 1, 2, 3, 4, 5}, order)
 	})
 }

@@ -27,8 +27,9 @@ type Monitor struct {
 // Releasing the monitor wakes the first entrant, the successor, but leaves the
 // word 0 for anyone to take: a running thread gets through many times, on the
 // fast path, before a sleeping one could. The successor keeps its place until
-// it wins, and nobody else is woken meanwhile. If it loses maxLosses times, the
-// next release hands the monitor straight to it, so nobody starves.
+// it wins, and nobody else is woken meanwhile. If it loses maxLosses times, or is
+// overdue, the next release hands the monitor straight to it. So nobody starves,
+// and a long queue drains at the speed of a goroutine switch.
 const (
 	arrived  = 1 << (thread.KeyBits + iota) // arrivals may hold threads that the owner has not seen
 	asleep                                  // the successor lost, and must be woken again

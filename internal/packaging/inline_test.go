@@ -21,3 +21,12 @@ func TestFastPathsAreInlinedInTheUsersCode(t *testing.T) {
 		assert.Regexp(t, `hot\.go:.* inlining call to `+regexp.QuoteMeta(name)+`\n`, report)
 	}
 }
+
+// Each frame that is left above the parker costs a tenth of a round trip.
+func TestTheSleepIsInlinedInWhoeverWaits(t *testing.T) {
+	_, report, err := newShell(t, root, "GOARCH=amd64", "GOFLAGS=").try("go", "build", "-gcflags=-m", "./internal/thread", "./internal/mon")
+	require.NoError(t, err, report)
+	for _, file := range []string{"thread/permit", "thread/join", "mon/waitset"} {
+		assert.Regexp(t, file+`\.go:.* inlining call to gopark\.Park\n`, report)
+	}
+}

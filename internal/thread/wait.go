@@ -21,6 +21,7 @@ type waiting struct {
 	episode prim.Var[uint64]
 
 	entryNode, waitNode list.Node[Thread]
+	due                 prim.Var[time.Duration] // see Overdue
 	nextCharge          prim.Var[time.Duration] // see ChargeQueue
 	extra               prim.Var[*waitExtra]
 }

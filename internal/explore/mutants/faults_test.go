@@ -21,7 +21,7 @@ var _ = seed([]fault{
 		"a notification is spent on a waiter that has given up", "mon/queue.go",
 		"q.removeWaiter(n)\n\t\t\tcontinue", "q.removeWaiter(n)\n\t\t\treturn", "TestNotifyIsNeverLost",
 	}, {
-		"a waiter that gives up leaves its waker's wake-up behind", "thread/wait.go",
+		"a waiter that gives up leaves its waker's wake-up behind", "thread/await.go",
 		"if !t.state.settle(0) {", "if !t.state.settle(0) && false {", "TestAWaitLeavesNothingForTheNext",
 	}, {
 		"an alarm that has fired is left to end the next wait", "thread/alarm.go",
@@ -48,6 +48,9 @@ var _ = seed([]fault{
 	}, {
 		"a starving thread waits far too long for its hand-over", "mon/lock.go",
 		"maxLosses = ", "maxLosses = 1000 * ", "TestAStarvingThreadIsHandedTheMonitor",
+	}, {
+		"an overdue thread must still compete", "mon/entry.go",
+		"wake.Overdue() {", "false {", "TestAnOverdueThreadIsHandedTheMonitor",
 	}, {
 		"a push on the inbox overwrites another", "list/inbox.go",
 		"in.top.CompareAndSwap(top, n) {", "in.top.Store(n); true {", "TestUnlockWakesAThreadAboutToBlock",
