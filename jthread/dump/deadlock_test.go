@@ -90,6 +90,7 @@ func TestWaiterJoinsACycleOnlyOnceItWantsTheMonitorBack(t *testing.T) {
 	forEver(t, func(t *testing.T) {
 		var outer, inner monitor.Monitor
 		waiter := strand(t, "waiter", status.WordInObjectWait, func() { outer.Lock(); inner.Lock(); _ = inner.Wait() })
+		pass(&inner) // It reads WAITING just before it lets go, and the other must not block here.
 		other := strand(t, "other", blocked, func() { inner.Lock(); outer.Lock() })
 		require.Empty(t, dump.FindDeadlocks())
 		waiter.Interrupt()
