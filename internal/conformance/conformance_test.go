@@ -10,9 +10,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
+
+	"github.com/jthreads/jthreads/internal/testkit/harsh"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) { goleak.VerifyTestMain(harsh.Tests(m)) }
 
 func TestEveryScenarioMatchesHotSpot(t *testing.T) {
 	files, err := filepath.Glob("testdata/scenarios/*.scn")

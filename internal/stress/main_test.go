@@ -13,6 +13,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/jthreads/jthreads/internal/goid"
+	"github.com/jthreads/jthreads/internal/testkit/harsh"
 )
 
 var (
@@ -34,7 +35,7 @@ func TestMain(m *testing.M) {
 	if *long {
 		_ = flag.Set("rapid.checks", strconv.Itoa(rounds(100)))
 	}
-	goleak.VerifyTestMain(m)
+	goleak.VerifyTestMain(harsh.Tests(m))
 }
 
 // rounds returns how often to repeat what a quick run repeats n times.
@@ -46,9 +47,10 @@ func rounds(n int) int {
 }
 
 // size returns how many of n threads or calls this run can afford: all under
-// -long, unless the build makes each many times dearer. It skips t under -short.
+// -long, unless the build makes each many times dearer. It skips t under -short
+// and -harsh.
 func size(t *testing.T, n int) int {
-	if testing.Short() {
+	if testing.Short() || *harsh.On {
 		t.Skip("needs much time and memory")
 	}
 	switch dear := raceDetector || !goid.FastWorks; {
