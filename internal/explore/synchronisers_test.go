@@ -255,9 +255,10 @@ func TestPermitsAreNeverLost(t *testing.T) {
 func TestPermitReleasedAsItsWaiterArrivesIsFound(t *testing.T) {
 	explore.Check(t, explore.Scenario{Preemptions: 2, Body: func(r *explore.Run) {
 		s, count := concurrent.NewSemaphore(1), new(guardedCount)
-		for _, name := range []string{"a", "b", "c"} {
-			r.Thread(name, func() {
-				require.NoError(r, s.Acquire(1))
+		limited, _ := r.WithCancel() // A call with a limit queues without yielding first.
+		for i, ctx := range []context.Context{context.Background(), context.Background(), limited} {
+			r.Thread("abc"[i:i+1], func() {
+				require.NoError(r, s.AcquireContext(ctx, 1))
 				count.Set(count.Get() + 1)
 				s.Release(1)
 			})

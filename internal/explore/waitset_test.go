@@ -134,20 +134,37 @@ func TestNotifyReachesAThreadThatReadsWaiting(t *testing.T) {
 
 // A wake-up that loses its race must not be left over to end the next wait.
 func TestAWaitLeavesNothingForTheNext(t *testing.T) {
-	explore.Check(t, explore.Scenario{Preemptions: 4, Outcomes: []string{"notified", "timed out"}, Body: func(r *explore.Run) {
-		var m monitor.Monitor
-		var round prim.Var[int]
-		waiter := r.Thread("waiter", func() {
-			m.Lock()
-			defer m.Unlock()
+	t.Run("timeout", func(t *testing.T) {
+		twoWaits(t, func(r *explore.Run, m *monitor.Monitor) bool {
 			notified, err := m.WaitTimeout(time.Second)
 			require.NoError(r, err)
-			if notified {
+			return notified
+		})
+	})
+	t.Run("cancel", func(t *testing.T) {
+		twoWaits(t, func(r *explore.Run, m *monitor.Monitor) bool {
+			ctx, cancel := r.WithCancel()
+			r.Go("canceller", cancel)
+			return m.WaitContext(ctx) == nil
+		})
+	})
+}
+
+func twoWaits(t *testing.T, first func(*explore.Run, *monitor.Monitor) (notified bool)) {
+	explore.Check(t, explore.Scenario{Preemptions: 4, Outcomes: []string{"notified", "gave up"}, Body: func(r *explore.Run) {
+		var m monitor.Monitor
+		var round prim.Var[int]
+		var again bool
+		r.Thread("waiter", func() {
+			m.Lock()
+			defer m.Unlock()
+			if first(r, &m) {
 				r.Reach("notified")
 			} else {
-				r.Reach("timed out")
+				r.Reach("gave up")
 			}
 			round.Set(1)
+			again = true
 			require.NoError(r, m.Wait())
 			require.Equal(r, 2, round.Get())
 		})
@@ -156,7 +173,7 @@ func TestAWaitLeavesNothingForTheNext(t *testing.T) {
 				m.Notify()
 			}
 		})
-		r.AwaitStatus(waiter, status.WordInObjectWait)
+		r.Await(func() bool { return again })
 		m.Synchronized(func() { round.Set(2); m.Notify() })
 	}})
 }
