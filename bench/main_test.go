@@ -9,12 +9,15 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
 
+	"github.com/jthreads/jthreads/bench/internal/measure"
 	"github.com/jthreads/jthreads/bench/internal/report"
+	"github.com/jthreads/jthreads/bench/internal/workload"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -140,4 +143,23 @@ func TestHotSpotCanBeLeftOut(t *testing.T) {
 	status, stdout, stderr := command(allRows(), "-run", "^lock$", "-runs", "1", "-time", "1ms", "-hotspot=false")
 	assert.Zero(t, status)
 	assert.NotContains(t, stdout+stderr, "HotSpot")
+}
+
+func TestGrowthIsOurSlowdownOverTheBaselines(t *testing.T) {
+	taking := func(d time.Duration) measure.Side {
+		return measure.Side{Batch: 1, Run: func(m *measure.Meter, rounds int) { m.Record(d * time.Duration(rounds)) }}
+	}
+	r := rig{plan: measure.Plan{Runs: 3, Time: time.Millisecond}, report: new(report.Report)}
+	require.NoError(t, r.compare(workload.Workload{Ours: taking(400), Baseline: taking(100), Smaller: []measure.Side{taking(100), taking(50)}}))
+	assert.Equal(t, report.Slowdown{SmallNanos: 100, LargeNanos: 400, Factor: 4}, r.report.Growths[0].Ours)
+	assert.Equal(t, report.Slowdown{SmallNanos: 50, LargeNanos: 100, Factor: 2}, r.report.Growths[0].Theirs)
+}
+
+func TestPortableRowComesFromAnotherBuild(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds this program again")
+	}
+	status, stdout, stderr := command(allRows(), "-run", "^portable-park$", "-runs", "1", "-time", "1ms")
+	require.Zero(t, status, stderr)
+	assert.Regexp(t, `-tags purego.*\n.*\n  portable-park +channels of one +\d`, stdout)
 }

@@ -50,6 +50,7 @@ func allRows() (rows []row) {
 			return err
 		}})
 	}
+	rows = append(rows, portableRow("park", "Park/Unpark round trip"), portableRow("wait-notify", "Wait/Notify round trip"))
 	for _, w := range workload.All() {
 		rows = append(rows, row{w.Name, w.Title, w.HotSpot != workload.GoOnly, func(r *rig) error { return r.compare(w) }})
 	}
@@ -92,6 +93,9 @@ func measureRows(rows []row, o options, progress io.Writer) (*report.Report, err
 }
 
 func (r *rig) compare(w workload.Workload) error {
+	if w.Smaller != nil {
+		return r.compareGrowth(w)
+	}
 	sides := []measure.Side{w.Ours, w.Baseline}
 	withJava := r.jvms != nil && w.HotSpot != workload.GoOnly
 	if withJava {
@@ -103,16 +107,12 @@ func (r *rig) compare(w workload.Workload) error {
 		return err
 	}
 	ours, baseline := results[0], results[1]
-	ratio := report.Ratio{
+	r.report.Ratios = append(r.report.Ratios, report.Ratio{
 		Name: w.Name, Title: w.Title, Group: w.Group, Baseline: w.Baseline.Label,
 		Nanos: ours.Nanos, BaselineNanos: baseline.Nanos,
 		Ratio: baseline.Ratio, Low: baseline.Low, High: baseline.High, Limit: w.Limit,
-		Allocs: ours.Allocs, BaselineAllocs: baseline.Allocs,
-	}
-	if w.MaxAllocs != workload.AnyAllocs {
-		ratio.MaxAllocs = &w.MaxAllocs
-	}
-	r.report.Ratios = append(r.report.Ratios, ratio)
+		Allocs: ours.Allocs, BaselineAllocs: baseline.Allocs, MaxAllocs: maxAllocs(w),
+	})
 	if withJava {
 		r.report.HotSpot = append(r.report.HotSpot, report.HotSpot{
 			Name: w.Name, Title: w.Title, Blocks: w.HotSpot == workload.Blocking, Nanos: ours.Nanos,
@@ -121,4 +121,26 @@ func (r *rig) compare(w workload.Workload) error {
 		})
 	}
 	return nil
+}
+
+func (r *rig) compareGrowth(w workload.Workload) error {
+	results, err := r.plan.Compare(w.Ours, w.Smaller[0], w.Baseline, w.Smaller[1])
+	if err != nil {
+		return err
+	}
+	large, small, theirLarge, theirSmall := results[0], results[1], results[2], results[3]
+	r.report.Growths = append(r.report.Growths, report.Growth{
+		Name: w.Name, Title: w.Title, Baseline: w.Baseline.Label, Limit: w.Limit, Allocs: large.Allocs, MaxAllocs: maxAllocs(w),
+		Ours: report.Slowdown{SmallNanos: small.Nanos, LargeNanos: large.Nanos, Factor: small.Ratio},
+		// Each Ratio is the first side's time over this one's.
+		Theirs: report.Slowdown{SmallNanos: theirSmall.Nanos, LargeNanos: theirLarge.Nanos, Factor: theirSmall.Ratio / theirLarge.Ratio},
+	})
+	return nil
+}
+
+func maxAllocs(w workload.Workload) *int {
+	if w.MaxAllocs == workload.AnyAllocs {
+		return nil
+	}
+	return &w.MaxAllocs
 }

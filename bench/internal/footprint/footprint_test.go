@@ -3,6 +3,7 @@ package footprint
 import (
 	"runtime"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -22,30 +23,28 @@ func TestParkedThreadsAreWeighed(t *testing.T) {
 	assert.Equal(t, "size-thread", parkedSize(10)[0].Name)
 }
 
-func TestServingEndsAtTheRequestThatStopsTheWorld(t *testing.T) {
-	served := 0
-	request := func() {
-		if served++; served == 5 {
-			runtime.ReadMemStats(new(runtime.MemStats))
-		}
-	}
-	s, paused := serveUntilPause(100, request)
-	assert.True(t, paused)
-	assert.Equal(t, 5, s.requests)
-
-	s, paused = serveUntilPause(3, runtime.GC)
-	assert.False(t, paused, "the collector's pauses are not ours")
-	assert.Equal(t, 3, s.requests)
+func TestOnlyPausesThatAreNotTheCollectorsAreCounted(t *testing.T) {
+	before := pauses()
+	runtime.GC()
+	assert.Equal(t, before, pauses())
+	runtime.ReadMemStats(new(runtime.MemStats))
+	assert.Equal(t, before+1, pauses())
 }
 
-func TestAdoptionPausesRarelyAndAttachNever(t *testing.T) {
-	figures, err := reclaim(10)
-	require.NoError(t, err)
-	values := map[string]float64{}
+func TestAdoptionsAreWithinTheirLimits(t *testing.T) {
+	figures := reclaim(20_000, 10)
+	require.Len(t, figures, 2)
 	for _, f := range figures {
-		values[f.Name] = f.Value
+		assert.LessOrEqual(t, f.Value, *f.Limit, f.Name)
 	}
-	require.Len(t, values, 4)
-	assert.Greater(t, values["reclaim-gap"], 100.0)
-	assert.Zero(t, values["reclaim-attach"])
+}
+
+func TestProcessorTimeCountsARunningGoroutine(t *testing.T) {
+	const busy = 5 * time.Millisecond
+	before := processorTime()
+	for start := time.Now(); time.Since(start) < busy; {
+		continue
+	}
+	assert.Greater(t, processorTime()-before, busy/2)
+	assert.Len(t, spinPrice(2), 2)
 }

@@ -43,3 +43,26 @@ func TestWaiterThatRunsBeforeItIsWokenFailsTheProbe(t *testing.T) {
 	_, err := Probe{ours: fixed(-5), theirs: fixed(1)}.Measure(measure.Plan{Runs: 1})
 	assert.EqualError(t, err, "a waiter ran 5ns before it was woken")
 }
+
+func TestRatioIsOfTheStatisticAndOutlastsOneStall(t *testing.T) {
+	stalls := []time.Duration{100, 1000, 100}
+	ours := func(_ *measure.Meter, _ time.Duration, record func(time.Duration)) {
+		fixed(10, 10, stalls[0])(nil, 0, record)
+		stalls = append(stalls[1:], stalls[0])
+	}
+	for s, want := range map[statistic]float64{median: 0.5, longest: 2} {
+		l, err := Probe{statistic: s, ours: ours, theirs: fixed(20, 20, 50)}.Measure(measure.Plan{Runs: 3})
+		require.NoError(t, err)
+		assert.InDelta(t, want, l.Ratio, 0, s.name)
+	}
+}
+
+func TestLimitsAreTheStatedOnes(t *testing.T) {
+	got := map[string]float64{}
+	for _, p := range All() {
+		if p.limit != 0 {
+			got[p.Name+" "+p.statistic.name] = p.limit
+		}
+	}
+	assert.Equal(t, map[string]float64{"latency-spin p50": 0.05, "latency-contended-64 max": 1.25}, got)
+}

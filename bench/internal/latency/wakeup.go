@@ -17,16 +17,31 @@ type starter func(body func())
 func onThread(body func())    { jthread.Go(body) }
 func onGoroutine(body func()) { go body() }
 
+func onSpinningThread(body func()) { jthread.Go(body, jthread.WithSpin(time.Millisecond)) }
+
 // A wakeUp is one way for a waker to end a sleeper's wait. It is made on the
 // sleeper. The waker calls arm before each wait and the sleeper calls leave
 // after it; either may be nil.
-type wakeUp struct{ arm, sleep, wake, leave func() }
+type wakeUp struct {
+	arm, sleep, wake, leave func()
+	wakerRuns               bool
+}
+
+// runningOn has the waker keep its processor, as a producer does. Go must then
+// get the sleeper onto another.
+func runningOn(newWakeUp func(*measure.Meter) wakeUp) func(*measure.Meter) wakeUp {
+	return func(m *measure.Meter) wakeUp {
+		w := newWakeUp(m)
+		w.wakerRuns = true
+		return w
+	}
+}
 
 // settle is long enough for a sleeper to give up spinning and block.
 const settle = 20 * time.Microsecond
 
-// wakeUps samples the time from just before wake until sleep has returned. The
-// waker blocks once it has called wake, as one does that wants an answer.
+// wakeUps samples the time from just before wake until sleep has returned. Unless
+// wakerRuns, the waker then blocks, as one does that wants an answer.
 func wakeUps(start starter, newWakeUp func(*measure.Meter) wakeUp) sampler {
 	return func(m *measure.Meter, d time.Duration, record func(time.Duration)) {
 		made := make(chan wakeUp)
@@ -61,6 +76,9 @@ func wakeUps(start starter, newWakeUp func(*measure.Meter) wakeUp) sampler {
 				busy(settle)
 				at = now()
 				w.wake()
+				for w.wakerRuns && len(woke) == 0 {
+					busy(time.Microsecond)
+				}
 				record(<-woke - at)
 			}
 		})

@@ -12,6 +12,7 @@ import (
 type Report struct {
 	Setting   Setting   `json:"setting"`
 	Ratios    []Ratio   `json:"ratios,omitempty"`
+	Growths   []Growth  `json:"growths,omitempty"`
 	HotSpot   []HotSpot `json:"hotspot,omitempty"`
 	Figures   []Figure  `json:"figures,omitempty"`
 	Latencies []Latency `json:"latencies,omitempty"`
@@ -46,6 +47,27 @@ type Ratio struct {
 	MaxAllocs      *int    `json:"max_allocs,omitempty"`
 }
 
+// A Growth compares how one operation of ours slows down in a larger job with how
+// its baseline does.
+type Growth struct {
+	Name     string   `json:"name"`
+	Title    string   `json:"title"`
+	Baseline string   `json:"baseline"`
+	Ours     Slowdown `json:"slowdown"`
+	Theirs   Slowdown `json:"baseline_slowdown"`
+	Limit    float64  `json:"limit"` // on our Factor over theirs
+
+	Allocs    float64 `json:"allocs"`
+	MaxAllocs *int    `json:"max_allocs,omitempty"`
+}
+
+// A Slowdown is the time of one operation at two sizes.
+type Slowdown struct {
+	SmallNanos float64 `json:"small_ns"`
+	LargeNanos float64 `json:"large_ns"`
+	Factor     float64 `json:"factor"`
+}
+
 // A HotSpot compares one operation of ours with both kinds of Java thread.
 type HotSpot struct {
 	Name     string  `json:"name"`
@@ -78,6 +100,11 @@ type Latency struct {
 	Baseline string       `json:"baseline"`
 	Ours     Distribution `json:"distribution"`
 	Theirs   Distribution `json:"baseline_distribution"`
+
+	// Ratio is the median, over neighbouring runs, of our Statistic over theirs.
+	Statistic string  `json:"statistic"` // "p50" or "max"
+	Ratio     float64 `json:"ratio"`
+	Limit     float64 `json:"limit,omitempty"`
 }
 
 // A Distribution summarises many delays.

@@ -19,9 +19,10 @@ func sampleReport() *Report {
 			{Name: "lock", Title: "Lock", Group: "Threads", Baseline: "sync.Mutex", Nanos: 20, BaselineNanos: 10, Ratio: 2, Low: 1.9, High: 2.1, Limit: 1.5, MaxAllocs: new(0)},
 			{Name: "start", Title: "Start", Group: "Threads", Baseline: "go", Nanos: 1234, BaselineNanos: 2468, Ratio: 0.5, Low: 0.5, High: 0.5, Limit: 2, Allocs: 2.001},
 		},
+		Growths:   []Growth{{"crowd", "Crowd", "go", Slowdown{100, 300, 3}, Slowdown{200, 500, 2.5}, 1.5, 0, nil}},
 		HotSpot:   []HotSpot{{"start", "Start", true, 1234, Rival{123400, 0.01}, Rival{617, 2}}},
 		Figures:   []Figure{{"size", "A Monitor", 48, "bytes", new(48.0)}},
-		Latencies: []Latency{{"wake", "Wake", "channel", Distribution{1000, 200, 9000, 20000, 1500000}, Distribution{1, 100, 100, 100, 100}}},
+		Latencies: []Latency{{"wake", "Wake", "channel", Distribution{1000, 200, 9000, 20000, 1500000}, Distribution{1, 100, 100, 100, 100}, "p50", 2, 2.5}},
 	}
 }
 
@@ -41,6 +42,13 @@ func TestMarkdownHasEveryTable(t *testing.T) {
 | Lock | sync.Mutex | 20.0 | 10.0 | 2.00 | 1.90–2.10 | 1.5 | 0 | MISSED: time |
 | Start | go | 1,234 | 2,468 | 0.50 | 0.50–0.50 | 2 | 2 | ok |
 
+### Slowdown in a job ten times as large
+
+| Workload | With | Small ns | Large ns | Slowdown | Ratio | Limit | Verdict |
+| --- | --- | ---: | ---: | ---: | ---: | ---: | --- |
+| Crowd | jthreads | 100 | 300 | 3.00 | 1.20 | 1.5 | ok |
+|  | go | 200 | 500 | 2.50 |  |  |  |
+
 ### Beside VM <25> & co
 
 | Workload | Ours ns | Platform ns | Virtual ns | Ours/platform | Ours/virtual | Limit | Verdict |
@@ -49,12 +57,12 @@ func TestMarkdownHasEveryTable(t *testing.T) {
 
 ### Latency, in microseconds
 
-| Delay | With | p50 | p99 | p99.9 | Max | Samples |
-| --- | --- | ---: | ---: | ---: | ---: | ---: |
-| Wake | jthreads | 0.20 | 9.00 | 20.0 | 1,500 | 1,000 |
-|  | channel | 0.10 | 0.10 | 0.10 | 0.10 | 1 |
+| Delay | With | p50 | p99 | p99.9 | Max | Samples | Ratio | Limit | Verdict |
+| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | --- |
+| Wake | jthreads | 0.20 | 9.00 | 20.0 | 1,500 | 1,000 | p50 2.00 | 2.5 | ok |
+|  | channel | 0.10 | 0.10 | 0.10 | 0.10 | 1 |  |  |  |
 
-### Memory and its reclaiming
+### Memory and processor time
 
 | Figure | Value | Unit | Limit | Verdict |
 | --- | ---: | --- | ---: | --- |

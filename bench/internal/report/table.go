@@ -22,7 +22,10 @@ func newTable(title, align string, header ...string) *table {
 	return &table{title, align, [][]string{header}}
 }
 
-func (t *table) add(cells ...string) { t.rows = append(t.rows, cells) }
+// add adds a row, whose last cells may be left out.
+func (t *table) add(cells ...string) {
+	t.rows = append(t.rows, append(cells, make([]string, len(t.align)-len(cells))...))
+}
 
 // A label picks a row's heading: the name that -run matches, or its title.
 type label func(name, title string) string
@@ -102,32 +105,41 @@ func (r *Report) tables(heading label) (tables []*table) {
 				"Workload", "Baseline", "Ours ns", "Baseline ns", "Ratio", "Quartiles", "Limit", "Allocs", "Verdict")
 			tables = append(tables, t)
 		}
-		limit, allocs := "", humanize.Commaf(math.Round(row.Allocs*100)/100)
-		if row.Limit != 0 {
-			limit = fmt.Sprint(row.Limit)
-		}
+		allocs := humanize.Commaf(math.Round(row.Allocs*100) / 100)
 		t.add(heading(row.Name, row.Title), row.Baseline, number(row.Nanos), number(row.BaselineNanos),
-			ratio(row.Ratio), ratio(row.Low)+"–"+ratio(row.High), limit, allocs, verdict(r.checkRatio(row)))
+			ratio(row.Ratio), ratio(row.Low)+"–"+ratio(row.High), limitIfAny(row.Limit), allocs, verdict(r.checkRatio(row)))
+	}
+	if len(r.Growths) > 0 {
+		t = newTable("Slowdown in a job ten times as large", "llrrrrrl",
+			"Workload", "With", "Small ns", "Large ns", "Slowdown", "Ratio", "Limit", "Verdict")
+		for _, row := range r.Growths {
+			t.add(append(row.Ours.cells(heading(row.Name, row.Title), "jthreads"),
+				ratio(row.ratio()), limitIfAny(row.Limit), verdict(r.checkGrowth(row)))...)
+			t.add(row.Theirs.cells("", row.Baseline)...)
+		}
+		tables = append(tables, t)
 	}
 	if len(r.HotSpot) > 0 {
 		t = newTable("Beside "+r.Setting.JVM, "lrrrrrrl",
 			"Workload", "Ours ns", "Platform ns", "Virtual ns", "Ours/platform", "Ours/virtual", "Limit", "Verdict")
 		for _, row := range r.HotSpot {
 			t.add(heading(row.Name, row.Title), number(row.Nanos), number(row.Platform.Nanos), number(row.Virtual.Nanos),
-				ratio(row.Platform.Ratio), ratio(row.Virtual.Ratio), fmt.Sprint(row.limit()), verdict(r.checkHotSpot(row)))
+				ratio(row.Platform.Ratio), ratio(row.Virtual.Ratio), limitIfAny(row.limit()), verdict(r.checkHotSpot(row)))
 		}
 		tables = append(tables, t)
 	}
 	if len(r.Latencies) > 0 {
-		t = newTable("Latency, in microseconds", "llrrrrr", "Delay", "With", "p50", "p99", "p99.9", "Max", "Samples")
+		t = newTable("Latency, in microseconds", "llrrrrrrrl",
+			"Delay", "With", "p50", "p99", "p99.9", "Max", "Samples", "Ratio", "Limit", "Verdict")
 		for _, row := range r.Latencies {
-			t.add(row.Ours.cells(heading(row.Name, row.Title), "jthreads")...)
+			t.add(append(row.Ours.cells(heading(row.Name, row.Title), "jthreads"),
+				row.Statistic+" "+ratio(row.Ratio), limitIfAny(row.Limit), verdict(r.checkLatency(row)))...)
 			t.add(row.Theirs.cells("", row.Baseline)...)
 		}
 		tables = append(tables, t)
 	}
 	if len(r.Figures) > 0 {
-		t = newTable("Memory and its reclaiming", "lrlrl", "Figure", "Value", "Unit", "Limit", "Verdict")
+		t = newTable("Memory and processor time", "lrlrl", "Figure", "Value", "Unit", "Limit", "Verdict")
 		for _, row := range r.Figures {
 			limit := ""
 			if row.Limit != nil {
@@ -143,6 +155,17 @@ func (r *Report) tables(heading label) (tables []*table) {
 func (d Distribution) cells(heading, with string) []string {
 	micros := func(d time.Duration) string { return number(float64(d) / float64(time.Microsecond)) }
 	return []string{heading, with, micros(d.P50), micros(d.P99), micros(d.P999), micros(d.Max), humanize.Comma(d.Samples)}
+}
+
+func (s Slowdown) cells(heading, with string) []string {
+	return []string{heading, with, number(s.SmallNanos), number(s.LargeNanos), ratio(s.Factor)}
+}
+
+func limitIfAny(limit float64) string {
+	if limit == 0 {
+		return ""
+	}
+	return fmt.Sprint(limit)
 }
 
 func verdict(checks []check) string {

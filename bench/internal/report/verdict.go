@@ -9,13 +9,8 @@ import (
 // other, only those on memory are judged.
 const LimitProcs = 2
 
-const (
-	// allocSlack excuses what a run allocates only once, such as a thread's timer.
-	allocSlack = 0.01
-	// hotSpotSlack is how much slower than HotSpot we may be where no thread
-	// blocks. Where one does, we must be faster.
-	hotSpotSlack = 1.25
-)
+// allocSlack excuses what a run allocates only once, such as a thread's timer.
+const allocSlack = 0.01
 
 // A check is one limit applied to one measurement.
 type check struct {
@@ -28,31 +23,51 @@ func (r *Report) judgesTime() bool { return r.Setting.Procs == LimitProcs }
 
 func (row Ratio) met() bool { return row.Limit == 0 || row.Ratio <= row.Limit }
 
-func (r *Report) checkRatio(row Ratio) (checks []check) {
-	if row.Limit != 0 && r.judgesTime() {
-		checks = append(checks, check{"time", row.met(),
-			fmt.Sprintf("%s: %.3f times its baseline (%s), limit %g", row.Name, row.Ratio, row.Baseline, row.Limit)})
+// checkTime judges a ratio of times, if it has a limit. What it is a ratio to is
+// in the words after "times".
+func (r *Report) checkTime(name string, ratio, limit float64, times string) []check {
+	if limit == 0 || !r.judgesTime() {
+		return nil
 	}
-	if row.MaxAllocs != nil {
-		checks = append(checks, check{"allocs", row.Allocs <= float64(*row.MaxAllocs)+allocSlack,
-			fmt.Sprintf("%s: %.2f allocations, limit %d", row.Name, row.Allocs, *row.MaxAllocs)})
-	}
-	return checks
+	return []check{{"time", ratio <= limit, fmt.Sprintf("%s: %.3f times %s, limit %g", name, ratio, times, limit)}}
 }
 
+func checkAllocs(name string, allocs float64, limit *int) []check {
+	if limit == nil {
+		return nil
+	}
+	return []check{{"allocs", allocs <= float64(*limit)+allocSlack, fmt.Sprintf("%s: %.2f allocations, limit %d", name, allocs, *limit)}}
+}
+
+func (r *Report) checkRatio(row Ratio) []check {
+	return append(r.checkTime(row.Name, row.Ratio, row.Limit, "its baseline ("+row.Baseline+")"),
+		checkAllocs(row.Name, row.Allocs, row.MaxAllocs)...)
+}
+
+func (row Growth) ratio() float64 { return row.Ours.Factor / row.Theirs.Factor }
+
+func (r *Report) checkGrowth(row Growth) []check {
+	return append(r.checkTime(row.Name, row.ratio(), row.Limit, "the slowdown of its baseline ("+row.Baseline+")"),
+		checkAllocs(row.Name, row.Allocs, row.MaxAllocs)...)
+}
+
+func (r *Report) checkLatency(row Latency) []check {
+	return r.checkTime(row.Name, row.Ratio, row.Limit, "the "+row.Statistic+" of its baseline ("+row.Baseline+")")
+}
+
+// limit is 0 where no thread blocks or contends. Those rows differ by the few
+// nanoseconds that Go takes to find the current thread.
 func (row HotSpot) limit() float64 {
 	if row.Blocks {
 		return 1
 	}
-	return hotSpotSlack
+	return 0
 }
 
-func (row HotSpot) met(rival Rival) bool {
-	return rival.Ratio < 1 || !row.Blocks && rival.Ratio <= hotSpotSlack
-}
+func (row HotSpot) met(rival Rival) bool { return !row.Blocks || rival.Ratio < 1 }
 
 func (r *Report) checkHotSpot(row HotSpot) []check {
-	if !r.judgesTime() {
+	if !row.Blocks || !r.judgesTime() {
 		return nil
 	}
 	against := func(kind string, rival Rival) check {
@@ -87,6 +102,12 @@ func (r *Report) checks() []check {
 	var checks [][]check
 	for _, row := range r.Ratios {
 		checks = append(checks, r.checkRatio(row))
+	}
+	for _, row := range r.Growths {
+		checks = append(checks, r.checkGrowth(row))
+	}
+	for _, row := range r.Latencies {
+		checks = append(checks, r.checkLatency(row))
 	}
 	for _, row := range r.HotSpot {
 		checks = append(checks, r.checkHotSpot(row))

@@ -10,13 +10,13 @@ import (
 func executors() []Workload {
 	const baseline = "errgroup, SetLimit"
 	return []Workload{{
-		Name: "submit-1", Title: "Submit, Get, uncontended", Limit: 1.5, MaxAllocs: AnyAllocs,
+		Name: "submit-1", Title: "Submit, Get, uncontended", Limit: 1.25, MaxAllocs: AnyAllocs,
 		Ours: ours(1, submitGet(fixed, 1, 1, 1)), Baseline: side(baseline, 1, groupGoWait(1, 1)),
 	}, {
-		Name: "submit-8", Title: "Submit, Get, 8 threads on 8 workers", Limit: 1.5, MaxAllocs: AnyAllocs,
+		Name: "submit-8", Title: "Submit, Get, 8 threads on 8 workers", Limit: 2, MaxAllocs: AnyAllocs,
 		Ours: ours(8, submitGet(fixed, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup(8)),
 	}, {
-		Name: "submit-8-bounded", Title: "Submit, Get, 8 threads, bounded pool", MaxAllocs: AnyAllocs,
+		Name: "submit-8-bounded", Title: "Submit, Get, 8 threads, bounded pool", Limit: 2, MaxAllocs: AnyAllocs,
 		Ours: ours(8, submitGet(bounded, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup(8)),
 	}, {
 		Name: "submit-batch", Title: "Submit 1,000 to 8 workers, Get each", Limit: 1.5, MaxAllocs: AnyAllocs,

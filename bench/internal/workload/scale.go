@@ -2,6 +2,7 @@ package workload
 
 import (
 	"runtime"
+	"sync"
 	"time"
 
 	"github.com/jthreads/jthreads/bench/internal/measure"
@@ -12,20 +13,27 @@ import (
 )
 
 // scale returns the workloads with many threads, titled for an n of 10,000.
-// The baseline of most is the same job, ten times smaller.
 func scale(n int) []Workload {
 	return []Workload{{
 		Name: "dump", Title: "dump.Take of 10,000 threads", Limit: 3, MaxAllocs: AnyAllocs,
 		Ours: ours(1, takeDump(n)), Baseline: side("runtime.Stack", 1, allStacks(n)),
 	}, {
-		Name: "scale-notify", Title: "Notify one of 10,000 waiters", Limit: 2,
-		Ours: ours(1, notifyAmong(n)), Baseline: side("1,000 waiters", 1, notifyAmong(n/10)),
-	}, {
 		Name: "scale-timeout", Title: "Time out among 10,000 waiters", Limit: 2,
 		Ours: ours(1, timeOutAmong(n)), Baseline: side("1,000 waiters", 1, timeOutAmong(n/10)),
 	}, {
-		Name: "scale-threads", Title: "100,000 live threads, per thread", Limit: 2, MaxAllocs: AnyAllocs,
-		Ours: ours(10*n, liveThreads(10*n)), Baseline: side("10,000 threads", n, liveThreads(n)),
+		Name: "scale-group", Title: "List a group of one beside 10,000 threads", Limit: 2, MaxAllocs: AnyAllocs,
+		Ours: ours(1, listGroupBeside(n)), Baseline: side("beside none", 1, listGroupBeside(0)),
+	}, {
+		Name: "scale-locals", Title: "First Set of 30,000 Locals in one slice", Limit: 2, MaxAllocs: AnyAllocs,
+		Ours: ours(3*n, setLocals(3*n, 3*n)), Baseline: side("allocated apart", 3*n, setLocals(3*n, 1)),
+	}, {
+		Name: "scale-notify", Title: "Notify one waiter, of 1,000 and of 10,000", Limit: 1.5,
+		Ours: ours(1, notifyAmong(n)), Baseline: side("sync.Cond", 1, signalAmong(n)),
+		Smaller: []measure.Side{ours(1, notifyAmong(n/10)), side("sync.Cond", 1, signalAmong(n/10))},
+	}, {
+		Name: "scale-threads", Title: "Start, park and join one, of 10,000 and of 100,000", Limit: 1.5, MaxAllocs: AnyAllocs,
+		Ours: ours(10*n, liveThreads(10*n)), Baseline: side("goroutines", 10*n, liveGoroutines(10*n)),
+		Smaller: []measure.Side{ours(n, liveThreads(n)), side("goroutines", n, liveGoroutines(n))},
 	}}
 }
 
@@ -86,6 +94,47 @@ func notifyAmong(n int) run {
 	}
 }
 
+// signalAmong is notifyAmong in plain Go.
+//
+//go:noinline
+func signalAmong(n int) run {
+	return func(m *measure.Meter, rounds int) {
+		var mu sync.Mutex
+		var waiters sync.WaitGroup
+		cond, answer := sync.NewCond(&mu), make(chan struct{}, 1)
+		woken, dismissed := 0, false
+		for range n {
+			waiters.Go(func() {
+				mu.Lock()
+				defer mu.Unlock()
+				answer <- struct{}{}
+				for cond.Wait(); !dismissed; cond.Wait() {
+					woken++
+					answer <- struct{}{}
+				}
+			})
+			<-answer
+		}
+		signal := func(times int) func(int) {
+			return func(int) {
+				for range times {
+					mu.Lock()
+					cond.Signal()
+					mu.Unlock()
+					<-answer
+				}
+			}
+		}
+		goroutines.timeAfter(m, 1, signal(n), signal(rounds))
+		mu.Lock()
+		dismissed = true
+		cond.Broadcast()
+		mu.Unlock()
+		waiters.Wait()
+		m.Expect("waiters woken", woken, n+rounds)
+	}
+}
+
 // timeOutAmong joins n timed waiters, and at once times out.
 //
 //go:noinline
@@ -130,6 +179,38 @@ func liveThreads(n int) run {
 	}
 }
 
+// liveGoroutines is liveThreads in plain Go, with a channel for each permit and end.
+//
+//go:noinline
+func liveGoroutines(n int) run {
+	type member struct{ permit, done chan struct{} }
+	return func(m *measure.Meter, rounds int) {
+		goroutines.time(m, 1, func(int) {
+			for range rounds {
+				var started sync.WaitGroup
+				started.Add(n)
+				all := make([]member, n)
+				for i := range all {
+					g := member{make(chan struct{}, 1), make(chan struct{})}
+					all[i] = g
+					go func() {
+						started.Done()
+						<-g.permit
+						close(g.done)
+					}()
+				}
+				started.Wait()
+				for _, g := range all {
+					g.permit <- struct{}{}
+				}
+				for _, g := range all {
+					<-g.done
+				}
+			}
+		})
+	}
+}
+
 func countWaiting(all []*jthread.Thread) (n int) {
 	for _, t := range all {
 		if t.GetState() == status.Waiting {
@@ -137,4 +218,45 @@ func countWaiting(all []*jthread.Thread) (n int) {
 		}
 	}
 	return n
+}
+
+//go:noinline
+func listGroupBeside(n int) run {
+	return func(m *measure.Meter, rounds int) {
+		group := jthread.NewGroup("one")
+		all := append(startWaiting(n, park), jthread.Go(park, jthread.WithGroup(group)))
+		threads.alone(m, rounds, func() (listed int) {
+			for range rounds {
+				listed += len(group.Threads())
+			}
+			return listed
+		})
+		dismiss(m, all, locksupport.Unpark)
+	}
+}
+
+// setLocals gives a fresh thread a value of n new locals, made in slices of together.
+//
+//go:noinline
+func setLocals(n, together int) run {
+	return func(m *measure.Meter, rounds int) {
+		goroutines.alone(m, rounds*n, func() (right int) {
+			for range rounds {
+				jthread.Attach(func() {
+					var locals []*jthread.Local[int]
+					for len(locals) < n {
+						made := make([]jthread.Local[int], together)
+						for i := range made {
+							made[i].Set(1)
+							locals = append(locals, &made[i])
+						}
+					}
+					for _, l := range locals {
+						right += l.Get()
+					}
+				})
+			}
+			return right
+		})
+	}
 }

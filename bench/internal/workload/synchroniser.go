@@ -17,7 +17,7 @@ import (
 func synchronisers(n int, load string) []Workload {
 	senders := (n + 1) / 2
 	workloads := []Workload{{
-		Name: "reentrant-lock", Title: "ReentrantLock", Limit: 1.5,
+		Name: "reentrant-lock", Title: "ReentrantLock", Limit: 1.25,
 		Ours: ours(n, reentrantCounter(n)), Baseline: side("sync.Mutex", n, mutexCounter(n)),
 	}, {
 		Name: "read-lock", Title: "Read lock", Limit: 3,
@@ -26,7 +26,7 @@ func synchronisers(n int, load string) []Workload {
 		Name: "semaphore", Title: "Semaphore of 2", Limit: 1.25,
 		Ours: ours(n, acquireRelease(n)), Baseline: side("x/sync/semaphore", n, weightedAcquireRelease(n)),
 	}, {
-		Name: "queue", Title: "BlockingQueue of 16", Limit: 1.5,
+		Name: "queue", Title: "BlockingQueue of 16", Limit: 1.25,
 		Ours: ours(senders, queueTraffic(n)), Baseline: side("buffered channel", senders, channelTraffic(n)),
 	}}
 	for i := range workloads {

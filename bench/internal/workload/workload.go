@@ -20,12 +20,17 @@ type Workload struct {
 	Limit          float64 // on our time over the baseline's; 0 for none
 	MaxAllocs      int     // in one of our operations, or AnyAllocs
 	HotSpot        Rival
+
+	// Smaller, if set, is our side and the baseline's on a smaller job. Limit is
+	// then on how much we slow down from there, over how much the baseline does.
+	Smaller []measure.Side
 }
 
 // AnyAllocs is the MaxAllocs of a workload that may allocate.
 const AnyAllocs = -1
 
-// A Rival says whether HotSpot runs a workload too, and which limit then applies.
+// A Rival says whether HotSpot runs a workload too, and if a thread blocks
+// or contends in it. Only then must we be the faster.
 type Rival int
 
 // The ways to compare with HotSpot.
@@ -64,7 +69,7 @@ func All() []Workload {
 			Ours: ours(1, monitorCounter(attached, 1)), Baseline: side("sync.Mutex", 1, mutexCounter(1)),
 		})),
 		group("Adopted goroutines", fromAdopted),
-		group("java.util.concurrent", slices.Concat(synchronisers(1, "uncontended"), synchronisers(8, "8 threads"), executors())),
+		group("java.util.concurrent", slices.Concat(synchronisers(1, "uncontended"), synchronisers(8, "8 threads"), alternatingOwners(), executors())),
 		group("Scale", scale(10_000)),
 	)
 }
@@ -79,46 +84,46 @@ func group(name string, workloads []Workload) []Workload {
 // core returns the workloads of monitors, park and threads, as run by c.
 func core(c crew) []Workload {
 	return []Workload{{
-		Name: "lock", Title: "Lock, Unlock, uncontended", Limit: 1.5, HotSpot: NonBlocking,
+		Name: "lock", Title: "Lock, Unlock, uncontended", Limit: 1.2, HotSpot: NonBlocking,
 		Ours: ours(1, monitorCounter(c, 1)), Baseline: side("sync.Mutex", 1, mutexCounter(1)),
 	}, {
 		Name: "reenter", Title: "Lock, Unlock, already held", HotSpot: NonBlocking,
 		Ours: ours(1, reenter(c)), Baseline: side("sync.Mutex, not held", 1, mutexCounter(1)),
 	}, {
-		Name: "counter-2", Title: "Counter, 2 threads", Limit: 1.25, HotSpot: Blocking,
+		Name: "counter-2", Title: "Counter, 2 threads", Limit: 1, HotSpot: Blocking,
 		Ours: ours(2, monitorCounter(c, 2)), Baseline: side("sync.Mutex", 2, mutexCounter(2)),
 	}, {
-		Name: "counter-8", Title: "Counter, 8 threads", Limit: 1, HotSpot: Blocking,
+		Name: "counter-8", Title: "Counter, 8 threads", Limit: 0.6, HotSpot: Blocking,
 		Ours: ours(8, monitorCounter(c, 8)), Baseline: side("sync.Mutex", 8, mutexCounter(8)),
 	}, {
-		Name: "counter-64", Title: "Counter, 64 threads", Limit: 1, HotSpot: Blocking,
+		Name: "counter-64", Title: "Counter, 64 threads", Limit: 0.6, HotSpot: Blocking,
 		Ours: ours(64, monitorCounter(c, 64)), Baseline: side("sync.Mutex", 64, mutexCounter(64)),
 	}, {
 		Name: "work-8", Title: "Work inside and outside, 8 threads", HotSpot: Blocking,
 		Ours: ours(8, monitorWork(c, 8)), Baseline: side("sync.Mutex", 8, mutexWork(8)),
 	}, {
-		Name: "wait-notify", Title: "Wait/Notify round trip", Limit: 1.25, HotSpot: Blocking,
+		Name: "wait-notify", Title: "Wait/Notify round trip", Limit: 1, HotSpot: Blocking,
 		Ours: ours(1, monitorTurns(c)), Baseline: side("sync.Cond", 1, condTurns),
 	}, {
-		Name: "buffer", Title: "Buffer of 16, 4 + 4 threads, NotifyAll", Limit: 1.25, HotSpot: Blocking,
+		Name: "buffer", Title: "Buffer of 16, 4 + 4 threads, NotifyAll", Limit: 1, HotSpot: Blocking,
 		Ours: ours(producers, monitorBuffer(c)), Baseline: side("sync.Cond", producers, condBuffer),
 	}, {
-		Name: "barrier", Title: "Barrier of 1,000, per waiter", Limit: 1.25, HotSpot: Blocking,
+		Name: "barrier", Title: "Barrier of 1,000, per waiter", Limit: 1, HotSpot: Blocking,
 		Ours: long(ours(parties, monitorBarrier(c))), Baseline: long(side("sync.Cond", parties, condBarrier)),
 	}, {
-		Name: "park", Title: "Park/Unpark round trip", Limit: 1.25, HotSpot: Blocking,
+		Name: "park", Title: "Park/Unpark round trip", Limit: 1, HotSpot: Blocking,
 		Ours: ours(1, parkRally(c)), Baseline: side("channels of one", 1, channelRally),
 	}, {
-		Name: "park-nanos", Title: "ParkNanos/Unpark round trip", Limit: 1.25, HotSpot: Blocking,
+		Name: "park-nanos", Title: "ParkNanos/Unpark round trip", Limit: 0.8, HotSpot: Blocking,
 		Ours: ours(1, parkNanosRally(c)), Baseline: side("select, reused timer", 1, selectRally),
 	}, {
-		Name: "interrupt", Title: "Interrupt a sleeper, round trip", Limit: 1.25, HotSpot: Blocking,
+		Name: "interrupt", Title: "Interrupt a sleeper, round trip", Limit: 0.8, HotSpot: Blocking,
 		Ours: ours(1, interruptRally(c)), Baseline: side("select, reused timer", 1, selectRally),
 	}, {
-		Name: "self-unpark", Title: "Unpark self, then Park", Limit: 0.75, HotSpot: NonBlocking,
+		Name: "self-unpark", Title: "Unpark self, then Park", Limit: 0.6, HotSpot: NonBlocking,
 		Ours: ours(1, selfUnpark(c)), Baseline: side("send, then receive", 1, selfSend),
 	}, {
-		Name: "start-join", Title: "Start, Join", Limit: 2, MaxAllocs: 3, HotSpot: Blocking,
+		Name: "start-join", Title: "Start, Join", Limit: 1.5, MaxAllocs: 3, HotSpot: Blocking,
 		Ours: ours(1, startJoin(c)), Baseline: side("go, closed channel", 1, goAndClose),
 	}, {
 		Name: "get-state", Title: "GetState", HotSpot: NonBlocking,

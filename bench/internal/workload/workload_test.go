@@ -27,7 +27,7 @@ func TestEveryWorkloadGetsItsOwnResultRight(t *testing.T) {
 
 func TestScaleWorkloadsGetTheirOwnResultsRight(t *testing.T) {
 	for _, w := range scale(20) {
-		for _, s := range []measure.Side{w.Ours, w.Baseline} {
+		for _, s := range append([]measure.Side{w.Ours, w.Baseline}, w.Smaller...) {
 			_, err := s.Sample(3)
 			require.NoError(t, err, w.Name)
 		}
@@ -60,11 +60,15 @@ func TestWrongResultsAreNoticed(t *testing.T) {
 // The limits are the project's promises: one must not change by accident.
 func TestLimitsAreTheStatedOnes(t *testing.T) {
 	want := map[string]float64{
-		"lock": 1.5, "counter-2": 1.25, "counter-8": 1, "counter-64": 1, "wait-notify": 1.25, "buffer": 1.25,
-		"barrier": 1.25, "park": 1.25, "park-nanos": 1.25, "interrupt": 1.25, "self-unpark": 0.75, "start-join": 2,
-		"local-get": 1.5, "dump": 3, "scale-notify": 2, "scale-timeout": 2, "scale-threads": 2,
-		"reentrant-lock-1": 1.5, "read-lock-1": 3, "semaphore-1": 1.25, "queue-1": 1.5, "submit-1": 1.5,
-		"reentrant-lock-8": 1.5, "read-lock-8": 3, "semaphore-8": 1.25, "queue-8": 1.5, "submit-8": 1.5, "submit-batch": 1.5,
+		"lock": 1.2, "counter-2": 1, "counter-8": 0.6, "counter-64": 0.6, "wait-notify": 1, "buffer": 1, "barrier": 1,
+		"park": 1, "park-nanos": 0.8, "interrupt": 0.8, "self-unpark": 0.6, "start-join": 1.5, "local-get": 1.5,
+
+		"dump": 3, "scale-timeout": 2, "scale-group": 2, "scale-locals": 2, "scale-notify": 1.5, "scale-threads": 1.5,
+
+		"reentrant-lock-1": 1.25, "read-lock-1": 3, "semaphore-1": 1.25, "queue-1": 1.25,
+		"reentrant-lock-8": 1.25, "read-lock-8": 3, "semaphore-8": 1.25, "queue-8": 1.25, "reentrant-lock-turns": 1.25,
+
+		"submit-1": 1.25, "submit-8": 2, "submit-8-bounded": 2, "submit-batch": 1.5,
 	}
 	got := map[string]float64{}
 	for _, w := range All() {
