@@ -58,6 +58,12 @@ func (terms Terms) withTimeout(d time.Duration) Terms {
 	return terms
 }
 
+// Untimed returns terms without their timeout.
+func (terms Terms) Untimed() Terms {
+	terms.time = 0
+	return terms
+}
+
 // Uninterruptible returns terms under which an interrupt only sets the flag. They
 // must have no context.
 func (terms Terms) Uninterruptible() Terms {

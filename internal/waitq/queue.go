@@ -2,8 +2,9 @@
 // first, until they are granted what they came for or give up.
 //
 // A synchroniser guards its state and its queues with one [Mutex], or with a
-// [Word] if it has a fast path. A call that may wait is one [Queue.Await], and the
-// call that lets it through grants it under the same guard.
+// [Word] if it has a fast path, or a [Gate] if it calls the user's code. A call that
+// may wait is one [Queue.Await], and the call that lets it through grants it under
+// the same guard.
 //
 // One atomic step decides between a grant and an interrupt, cancellation or
 // timeout, and both sides learn who won. So a granter can hand over a permit, an
@@ -99,6 +100,14 @@ func (q *Queue[T]) Len() int { return q.len.Get() }
 
 // Threads yields the waiters, oldest first. q must not change meanwhile.
 func (q *Queue[T]) Threads() iter.Seq[*thread.Thread] { return q.threads.All() }
+
+// Oldest returns the oldest waiter, or nil.
+func (q *Queue[T]) Oldest() *thread.Thread {
+	if q.Len() == 0 {
+		return nil
+	}
+	return q.front()
+}
 
 // Front returns the request of the oldest waiter. q must not be empty.
 func (q *Queue[T]) Front() T { return thread.Parcel[T](q.front()) }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jthreads/jthreads/internal/race"
 	"github.com/jthreads/jthreads/internal/thread"
+	"github.com/jthreads/jthreads/internal/waitq"
 )
 
 // retake takes l if it is free and its last owner was key, who is then still on
@@ -142,7 +143,7 @@ func (l *lock) compete(t *thread.Thread, self thread.Lock, terms thread.Terms) b
 			l.thaw()
 			return true
 		}
-		if _, granted := l.waiters.WaitAtFront(t, (*guard)(l), forLock(self), terms, request{t, losses >= maxLosses}); !granted {
+		if _, granted := l.waiters.WaitAtFront(t, (*guard)(l), forLock(self), terms, request{t, losses >= waitq.MaxLosses}); !granted {
 			return false
 		}
 	}

@@ -19,8 +19,8 @@ import (
 // A release admits the readers at the front of the queue outright. A writer
 // there, the successor, is only woken, and the lock stays free for anyone: a
 // running thread gets through many times before a sleeping one could. A successor
-// that loses goes back to the front, and after maxLosses is handed the lock, so
-// nobody starves. On a fair lock only the Try calls compete with it.
+// that loses goes back to the front, and after waitq.MaxLosses is handed the lock,
+// so nobody starves. On a fair lock only the Try calls compete with it.
 type lock struct {
 	written, read race.Edge // released by writers, and by readers
 
@@ -48,10 +48,7 @@ type request struct {
 	starving bool
 }
 
-const (
-	maxLosses = 3
-	maxHolds  = math.MaxInt32
-)
+const maxHolds = math.MaxInt32
 
 // uninterruptible is how Lock and RLock wait.
 var uninterruptible = thread.Terms{}.Uninterruptible()
