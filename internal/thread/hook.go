@@ -36,7 +36,7 @@ func (t *Thread) addHook(run func()) *hook {
 		t.unhookIfEmpty()
 		return nil
 	}
-	t.hooks.Push(&h.node)
+	t.needLate().hooks.Push(&h.node)
 	return h
 }
 
@@ -47,13 +47,13 @@ func (t *Thread) removeHook(h *hook) bool {
 	if h.taken.Get() {
 		return false
 	}
-	t.hooks.Remove(&h.node)
+	t.needLate().hooks.Remove(&h.node)
 	t.unhookIfEmpty()
 	return true
 }
 
 func (t *Thread) unhookIfEmpty() {
-	if t.hooks.Empty() {
+	if t.needLate().hooks.Empty() {
 		t.state.clear(hooked)
 	}
 }
@@ -62,7 +62,8 @@ func (t *Thread) unhookIfEmpty() {
 func (t *Thread) interruptHooked() {
 	t.mu.Lock()
 	settled, _ := t.state.interrupt(true)
-	for h := t.hooks.Pop(); h != nil; h = t.hooks.Pop() {
+	hooks := &t.needLate().hooks
+	for h := hooks.Pop(); h != nil; h = hooks.Pop() {
 		h.taken.Set(true)
 		// Deferred, it runs outside the mutex, and even if another panics.
 		defer h.call()

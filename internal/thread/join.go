@@ -12,7 +12,8 @@ func (t *Thread) Join(terms Terms) (ended bool, err error) {
 		return ended, nil
 	}
 	self := Current()
-	if terms.Err() == nil && t.awaitEnd(self, terms) {
+	if terms.Err() == nil && (!t.enlist(self) || self.Block(Reason{Kind: Joining, Blocker: t}, terms, &t.mu) || t.delist(self)) {
+		t.edges.end.Acquire()
 		return true, nil
 	}
 	return false, self.Check(terms)
@@ -36,20 +37,23 @@ func (t *Thread) gone() bool {
 	return true
 }
 
-// awaitEnd makes self wait for t, which has started, and reports whether t has
-// ended. The end wins over any other cause.
-func (t *Thread) awaitEnd(self *Thread, terms Terms) bool {
+// enlist makes self a joiner of t and leaves t.mu locked, unless t has ended.
+func (t *Thread) enlist(self *Thread) bool {
 	t.mu.Lock()
-	if t.IsAlive() {
-		t.joiners.Push(self.WaitNode())
-		if self.Block(Reason{Kind: Joining, Blocker: t}, terms, &t.mu) {
-			t.edges.end.Acquire()
-			return true
-		}
-		t.mu.Lock()
-		t.joiners.Remove(self.WaitNode())
+	if !t.IsAlive() {
+		t.mu.Unlock()
+		return false
 	}
+	t.joiners.Push(self.WaitNode())
+	return true
+}
+
+// delist undoes enlist for a joiner that gave up, and reports whether t has ended.
+// The end wins over any other cause.
+func (t *Thread) delist(self *Thread) (ended bool) {
+	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.joiners.Remove(self.WaitNode())
 	return !t.IsAlive()
 }
 
@@ -67,17 +71,18 @@ func (t *Thread) Done() <-chan struct{} {
 	t.checkJoinable("Done")
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.done.Get() == nil {
+	done := &t.needLate().done
+	if done.Get() == nil {
 		if t.Status() == status.WordTerminated {
-			t.done.Set(closedChannel)
+			done.Set(closedChannel)
 		} else {
-			t.done.Set(make(chan struct{}))
+			done.Set(make(chan struct{}))
 		}
 	}
-	if t.done.Get() == closedChannel {
+	if done.Get() == closedChannel {
 		t.edges.end.Acquire() // Its close carries no edge from t.
 	}
-	return t.done.Get()
+	return done.Get()
 }
 
 // closedChannel is the Done channel of threads that ended without one. It
@@ -90,9 +95,12 @@ var closedChannel = func() chan struct{} {
 
 // Err returns what ended t abnormally, or nil.
 func (t *Thread) Err() error {
-	if t.Status() != status.WordTerminated || t.err.Get() == nil {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	l := t.late.Get()
+	if l == nil || t.Status() != status.WordTerminated || l.err.Get() == nil {
 		return nil
 	}
 	t.edges.end.Acquire()
-	return t.err.Get()
+	return l.err.Get()
 }

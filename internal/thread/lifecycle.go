@@ -66,11 +66,11 @@ func (t *Thread) runBody() {
 // returns the panic if it was one.
 func (t *Thread) failed(recovered any) *PanicError {
 	if recovered == nil {
-		t.err.Set(ErrGoexit)
+		t.lockAndNeedLate().err.Set(ErrGoexit)
 		return nil
 	}
 	err := &PanicError{Value: recovered, Stack: debug.Stack()}
-	t.err.Set(err)
+	t.lockAndNeedLate().err.Set(err)
 	return err
 }
 
@@ -94,8 +94,8 @@ func (t *Thread) end(outer *Thread) {
 
 	t.mu.Lock()
 	live.remove(t)
-	if done := t.done.Get(); done != nil {
-		close(done)
+	if l := t.late.Get(); l != nil && l.done.Get() != nil {
+		close(l.done.Get())
 	}
 	for joiner := t.joiners.Pop(); joiner != nil; joiner = t.joiners.Pop() {
 		joiner.Signal() // One that has just given up will see the end anyway.

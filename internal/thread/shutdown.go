@@ -58,7 +58,7 @@ func advance(from, to phase) bool {
 
 func shutDown() {
 	self := Current()
-	await := func(t *Thread) { t.awaitEnd(self, Terms{}.Uninterruptible()) }
+	await := func(t *Thread) { _, _ = t.Join(Terms{}.Uninterruptible()) }
 	for waited := true; waited; {
 		waited = false
 		for _, t := range live.snapshot() {
@@ -78,7 +78,7 @@ func shutDown() {
 		h.thread.tryStart() // One that its owner has started is still awaited.
 	}
 	for h := program.hooks.Pop(); h != nil; h = program.hooks.Pop() {
-		h.thread.asHook.Set(nil)
+		h.thread.lockAndNeedLate().asHook.Set(nil)
 		if h.thread.Goroutine() != self.Goroutine() {
 			await(h.thread)
 		}
@@ -100,16 +100,17 @@ func AddShutdownHook(t *Thread) {
 	h := &shutdownHook{thread: t}
 	h.node.Init(h)
 	h.added.Release()
+	asHook := &t.lockAndNeedLate().asHook
 
 	program.mu.Lock()
 	defer program.mu.Unlock()
 	switch {
 	case program.phase.Get() == shuttingDown:
 		panic(Misuse(ErrIllegalThreadState, "AddShutdownHook: the hooks are already running"))
-	case t.asHook.Get() != nil:
+	case asHook.Get() != nil:
 		panic(Misuse(ErrIllegalArgument, "AddShutdownHook: thread %q is already a hook", t.Name()))
 	}
-	t.asHook.Set(h)
+	asHook.Set(h)
 	program.hooks.Push(&h.node)
 }
 
@@ -123,11 +124,12 @@ func RemoveShutdownHook(t *Thread) bool {
 	if program.phase.Get() == shuttingDown {
 		panic(Misuse(ErrIllegalThreadState, "RemoveShutdownHook: the hooks are already running"))
 	}
-	h := t.asHook.Get()
+	asHook := &t.lockAndNeedLate().asHook
+	h := asHook.Get()
 	if h == nil {
 		return false
 	}
-	t.asHook.Set(nil)
+	asHook.Set(nil)
 	program.hooks.Remove(&h.node)
 	return true
 }

@@ -36,17 +36,38 @@ type Thread struct {
 	rare    prim.Var[*rare]
 	adopted prim.Var[bool]
 
-	daemon  prim.Uint32 // 0 or 1; fixed while it is alive
-	handler handlerSlot
-	asHook  prim.Var[*shutdownHook] // guarded by program.mu
-	name    prim.Pointer[string]    // nil for the default
-	locals  prim.Var[*locals]       // used by the thread alone
-	err     prim.Var[error]         // fixed before it ends
+	daemon prim.Uint32          // 0 or 1; fixed while it is alive
+	name   prim.Pointer[string] // nil for the default
+	locals prim.Var[*locals]    // used by the thread alone
 
 	mu      prim.Mutex // guards the rest, the end of the thread, and the pin
 	joiners list.List[Thread]
-	hooks   list.List[hook]
-	done    prim.Var[chan struct{}]
+	late    prim.Var[*late]
+}
+
+// late holds what a few threads come to need after New. Most of what a thread costs
+// over a goroutine is the collector's work on its record, so that is kept small.
+type late struct {
+	hooks   list.List[hook]         // guarded by Thread.mu
+	done    prim.Var[chan struct{}] // the same
+	err     prim.Var[error]         // fixed before the thread ends
+	asHook  prim.Var[*shutdownHook] // guarded by program.mu
+	handler handlerSlot
+}
+
+// needLate returns t.late, making it if need be. t.mu must be locked.
+func (t *Thread) needLate() *late {
+	if t.late.Get() == nil {
+		t.late.Set(new(late))
+	}
+	return t.late.Get()
+}
+
+// lockAndNeedLate is needLate for a caller that does not hold t.mu.
+func (t *Thread) lockAndNeedLate() *late {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.needLate()
 }
 
 // edges are the happens-before edges that end at or leave from a thread.

@@ -46,19 +46,19 @@ func SetDefaultHandler(h Handler) { defaultHandler.set(h) }
 func DefaultHandler() Handler { return defaultHandler.get() }
 
 // SetHandler sets t's own handler; nil removes it.
-func (t *Thread) SetHandler(h Handler) { t.handler.set(h) }
+func (t *Thread) SetHandler(h Handler) { t.lockAndNeedLate().handler.set(h) }
 
 // Handler returns t's own handler, or nil if it has none or has ended.
 func (t *Thread) Handler() Handler {
 	if t.Status() == status.WordTerminated {
 		return nil
 	}
-	return t.handler.get()
+	return t.lockAndNeedLate().handler.get()
 }
 
 // nearestHandler returns the first there is of t's own, its groups' and the default.
 func (t *Thread) nearestHandler() Handler {
-	if h := t.handler.get(); h != nil {
+	if h := t.lockAndNeedLate().handler.get(); h != nil {
 		return h
 	}
 	for g := t.group.Get(); g != nil; g = g.Parent() {

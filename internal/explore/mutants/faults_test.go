@@ -68,7 +68,7 @@ var _ = seed([]fault{
 		"s.mu.Lock()\n\tstarted := t.state.start()", "started := t.Status() == 0\n\ts.mu.Lock()\n\tt.state.start()", "TestOneOfTwoStartsWins",
 	}, {
 		"Join does not look again under the lock", "thread/join.go",
-		"if t.IsAlive() {\n\t\tt.joiners", "if true {\n\t\tt.joiners", "TestJoinSeesTheExit",
+		"if !t.IsAlive() {\n\t\tt.mu.Unlock()", "if false {\n\t\tt.mu.Unlock()", "TestJoinSeesTheExit",
 	}, {
 		"a joiner that gives up stays on the list", "thread/join.go",
 		"t.joiners.Remove(self.WaitNode())", "", "TestJoinAgainstExitAndARival",
