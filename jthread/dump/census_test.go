@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/jthreads/jthreads/internal/describe"
 	"github.com/jthreads/jthreads/internal/testkit"
 	"github.com/jthreads/jthreads/internal/thread"
 	"github.com/jthreads/jthreads/jthread"
@@ -77,7 +78,7 @@ func TestOwnerNewerThanTheListingHasNotEnded(t *testing.T) {
 	threads := Take().Threads
 	require.Len(t, threads, 2)
 	assert.Equal(t, "newcomer", threads[1].Name)
-	assert.Equal(t, &Wait{Kind: WaitLock, Object: describe(&l), Owner: threads[1].Goroutine}, threads[0].Wait)
+	assert.Equal(t, &Wait{Kind: WaitLock, Object: Object(describe.Value(&l)), Owner: threads[1].Goroutine}, threads[0].Wait)
 }
 
 func TestOwnerThatLetGoBeforeItEndedIsNotBlamed(t *testing.T) {
@@ -89,7 +90,7 @@ func TestOwnerThatLetGoBeforeItEndedIsNotBlamed(t *testing.T) {
 		l.owner = func() thread.Key { return 0 }
 		return (*thread.Thread)(ended).Key()
 	}
-	assert.Equal(t, &Wait{Kind: WaitLock, Object: describe(&l)}, Take().Threads[0].Wait)
+	assert.Equal(t, &Wait{Kind: WaitLock, Object: Object(describe.Value(&l))}, Take().Threads[0].Wait)
 }
 
 func TestThreadHasEndedThoughItsGoroutineLingers(t *testing.T) {

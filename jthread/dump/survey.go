@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/jthreads/jthreads/internal/describe"
 	"github.com/jthreads/jthreads/internal/goid"
 	"github.com/jthreads/jthreads/internal/thread"
 	"github.com/jthreads/jthreads/status"
@@ -18,12 +19,12 @@ type survey struct {
 	// These two are newer than every owner that the census read, so an owner
 	// that they lack is not merely new.
 	alive  map[thread.Key]*thread.Thread
-	traces map[goid.ID]trace
+	traces map[goid.ID]describe.Trace
 
 	entries []*entry
 	running map[goid.ID]*entry   // the newest entry of each goroutine
 	shown   map[thread.Lock]bool // the locks that are in an entry's Locked
-	parser  parser
+	parser  describe.Parser
 }
 
 // An entry is a Thread in the making.
@@ -38,10 +39,9 @@ func newSurvey(c *census, before callbacks) *survey {
 		census:    c,
 		callbacks: before,
 		alive:     make(map[thread.Key]*thread.Thread, n),
-		traces:    make(map[goid.ID]trace, runtime.NumGoroutine()),
+		traces:    make(map[goid.ID]describe.Trace, runtime.NumGoroutine()),
 		running:   make(map[goid.ID]*entry, n),
 		shown:     map[thread.Lock]bool{},
-		parser:    parser{names: map[string]string{}},
 	}
 	for _, t := range append(thread.All(), thread.Adopted()...) {
 		if t.Goroutine() != 0 {
@@ -113,7 +113,7 @@ func (v *survey) entryOf(key thread.Key) *entry {
 	}
 	// The goroutine of a started thread outlives it by a moment.
 	g, plain := key.Goroutine()
-	if !plain || !v.exists(g) || v.traces[g].startedAsThread() {
+	if !plain || !v.exists(g) || v.traces[g].StartedAsThread() {
 		return nil
 	}
 	if e := v.running[g]; e != nil {
@@ -131,28 +131,39 @@ func (v *survey) exists(g goid.ID) bool { return v.traces[g] != nil || runsCallb
 
 func (v *survey) addThread(s *sighting) *entry {
 	var key thread.Key
-	g := s.t.Goroutine()
-	if g != 0 {
+	t := s.thread()
+	if t.Goroutine != 0 {
 		key = s.t.Key()
 	}
-	return v.add(key, Thread{
+	return v.add(key, t)
+}
+
+// thread returns as much of an entry as needs no trace.
+func (s *sighting) thread() Thread {
+	return Thread{
 		ID:        s.t.ID(),
 		Name:      s.t.Name(),
-		Goroutine: uint64(g),
+		Goroutine: uint64(s.t.Goroutine()),
 		NativeID:  s.t.NativeID(),
 		Daemon:    s.t.IsDaemon(),
 		Priority:  s.t.Priority(),
+		State:     s.Status.State(),
 		Status:    s.Status,
 		Wait:      s.wait(),
-	})
+	}
 }
 
 // add completes t from its goroutine's trace, and lists it.
 func (v *survey) add(key thread.Key, t Thread) *entry {
 	g := goid.ID(t.Goroutine)
-	t.State, t.Stack = t.Status.State(), v.parser.stack(v.traces[g])
+	t.State = t.Status.State()
+	frames := v.parser.Stack(v.traces[g])
+	t.Stack = slices.Grow(t.Stack, len(frames))
+	for _, f := range frames {
+		t.Stack = append(t.Stack, Frame(f))
+	}
 	if t.State == status.Runnable {
-		t.GoStatus = v.traces[g].status()
+		t.GoStatus = v.traces[g].Status()
 	}
 	e := &entry{t, key}
 	v.entries = append(v.entries, e)

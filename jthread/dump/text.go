@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jthreads/jthreads/internal/describe"
 	"github.com/jthreads/jthreads/status"
 )
 
@@ -122,7 +123,7 @@ func (p printer) entry(t *Thread) {
 
 	heading := "\n   Locked ownable synchronizers:\n"
 	for _, o := range t.Locked {
-		if o.Type != monitorType {
+		if o.Type != describe.MonitorType {
 			p.line(heading, "\t- ", o.String())
 			heading = ""
 		}
@@ -143,7 +144,7 @@ func (p printer) stack(t *Thread) {
 		}
 	}
 	for _, o := range t.Locked {
-		if o.Type == monitorType {
+		if o.Type == describe.MonitorType {
 			p.line("\t- locked ", o.String())
 		}
 	}

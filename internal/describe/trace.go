@@ -1,12 +1,11 @@
-package dump
+package describe
 
 import (
 	"bytes"
-	"slices"
 	"strconv"
 )
 
-// A trace is one goroutine's part of what runtime.Stack prints, whatever
+// A Trace is one goroutine's part of what runtime.Stack prints, whatever
 // GOTRACEBACK says:
 //
 //	goroutine 7 [chan receive, 2 minutes, synctest bubble 1 labels:{"k": "v"}]:
@@ -20,12 +19,12 @@ import (
 //
 // From Go 1.27 the labels come after the bracket. Under
 // GODEBUG=tracebackancestors, its creators' traces follow.
-type trace []byte
+type Trace []byte
 
 const createdBy = "created by "
 
-// status returns the runtime's word for what the goroutine is doing.
-func (t trace) status() string {
+// Status returns the runtime's word for what the goroutine is doing.
+func (t Trace) Status() string {
 	_, word, _ := bytes.Cut(t, []byte("["))
 	for _, end := range []string{"]", ",", " labels:"} {
 		word, _, _ = bytes.Cut(word, []byte(end))
@@ -33,27 +32,33 @@ func (t trace) status() string {
 	return string(word)
 }
 
-// startedAsThread reports whether Thread.Start made the goroutine.
-func (t trace) startedAsThread() bool {
+// InBubble reports whether the goroutine is in a synctest bubble.
+func (t Trace) InBubble() bool {
+	for _, end := range []string{"]", " labels:"} {
+		t, _, _ = bytes.Cut(t, []byte(end))
+	}
+	return bytes.Contains(t, []byte(", synctest bubble "))
+}
+
+// StartedAsThread reports whether Thread.Start made the goroutine.
+func (t Trace) StartedAsThread() bool {
 	_, creator, _ := bytes.Cut(t, []byte("\n"+createdBy))
 	return bytes.HasPrefix(creator, []byte(module+"internal/prim.")) ||
 		bytes.HasPrefix(creator, []byte(module+"internal/thread.(*osThread)."))
 }
 
-// A parser reads traces. Its frames share their strings with each other, and
+// A Parser reads traces. Its frames share their strings with each other, and
 // none with the listing, which is far larger.
-type parser struct {
+type Parser struct {
 	names  map[string]string
 	frames []Frame // reused
 }
 
-// stack returns the frames of t that a dump shows.
-func (p *parser) stack(t trace) []Frame {
-	return slices.Concat(visible(p.parse(t)))
-}
+// Stack returns the visible frames of t, in a slice that the next call overwrites.
+func (p *Parser) Stack(t Trace) []Frame { return Visible(p.parse(t)) }
 
 // parse returns every frame of t, in a slice that the next call overwrites.
-func (p *parser) parse(t trace) []Frame {
+func (p *Parser) parse(t Trace) []Frame {
 	p.frames = p.frames[:0]
 	_, body, _ := bytes.Cut(t, []byte("\n"))
 	for line := range bytes.Lines(body) {
@@ -78,17 +83,19 @@ func (p *parser) parse(t trace) []Frame {
 
 // place gives the last frame its file and line. A path may hold colons, but
 // nothing after the line number does.
-func (p *parser) place(position []byte) {
+func (p *Parser) place(position []byte) {
 	if colon := bytes.LastIndexByte(position, ':'); colon >= 0 && len(p.frames) > 0 {
 		f := &p.frames[len(p.frames)-1]
 		f.File, f.Line = p.intern(position[:colon]), leadingNumber(position[colon+1:])
 	}
 }
 
-func (p *parser) intern(name []byte) string {
+func (p *Parser) intern(name []byte) string {
 	s, ok := p.names[string(name)]
 	if !ok {
-		s = string(name)
+		if s = string(name); p.names == nil {
+			p.names = map[string]string{}
+		}
 		p.names[s] = s
 	}
 	return s

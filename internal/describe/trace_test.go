@@ -1,4 +1,4 @@
-package dump
+package describe
 
 import (
 	"context"
@@ -9,10 +9,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
 
 	"github.com/jthreads/jthreads/internal/goid"
 	"github.com/jthreads/jthreads/jthread"
 )
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 const everyKindOfLine = `goroutine 7 [select, 2 minutes, locked to thread]:
 non-Go function at pc=0x7f01
@@ -36,7 +39,7 @@ created by ` + module + `internal/prim.Go
 	/sched.go:1 +0x1
 `
 
-func parse(text string) []Frame { return (&parser{names: map[string]string{}}).parse(trace(text)) }
+func parse(text string) []Frame { return new(Parser).parse(Trace(text)) }
 
 func TestEveryKindOfLineIsParsed(t *testing.T) {
 	assert.Equal(t, []Frame{
@@ -48,7 +51,7 @@ func TestEveryKindOfLineIsParsed(t *testing.T) {
 		{Elided: 37},
 		{Function: "main.main.func1", File: "_cgo_gotypes.go", Line: 3},
 	}, parse(everyKindOfLine))
-	assert.False(t, trace(everyKindOfLine).startedAsThread(), "only its ancestor was")
+	assert.False(t, Trace(everyKindOfLine).StartedAsThread(), "only its ancestor was")
 	assert.Empty(t, parse("goroutine 1 [running]:\n\tgoroutine running on other thread; stack unavailable\n"))
 }
 
@@ -61,7 +64,8 @@ func TestStatusIsCutFromItsSuffixes(t *testing.T) {
 		`goroutine 1 [IO wait] {"a]": "b, c", k: v}:`:                "IO wait",
 		"goroutine 1 gp=0x1 m=0 mp=0x2 [syscall, locked to thread]:": "syscall",
 	} {
-		assert.Equal(t, want, trace(header+"\nmain.f[...](0x1, 0x2)\n").status())
+		assert.Equal(t, want, Trace(header+"\nmain.f[...](0x1, 0x2)\n").Status())
+		assert.Equal(t, want == "sleep (durable)", Trace(header+"\nmain.f()\n\t/a, synctest bubble 1.go:1").InBubble())
 	}
 }
 
@@ -69,7 +73,7 @@ func TestRealTraceIsParsedWhateverTheSettings(t *testing.T) {
 	t.Setenv("GODEBUG", "tracebacklabels=1")
 	debug.SetTraceback("system")
 	defer debug.SetTraceback("single")
-	var own trace
+	var own Trace
 	pprof.Do(context.Background(), pprof.Labels("x]:\n\n", "\n\t/forged.go:1"), func(context.Context) {
 		for _, own = range goid.Stacks() {
 			break // The caller is first.
@@ -77,8 +81,8 @@ func TestRealTraceIsParsedWhateverTheSettings(t *testing.T) {
 	})
 	header, _, _ := strings.Cut(string(own), "\n")
 	require.Contains(t, header, "/forged.go:1")
-	assert.Equal(t, "running", own.status())
-	stack := visible(parse(string(own)))
+	assert.Equal(t, "running", own.Status())
+	stack := Visible(parse(string(own)))
 	assert.Contains(t, stack[0].Function, t.Name())
 	assert.True(t, strings.HasSuffix(stack[0].File, "/trace_test.go"), stack[0])
 	assert.Equal(t, "testing.tRunner", stack[len(stack)-1].Function)
@@ -86,11 +90,11 @@ func TestRealTraceIsParsedWhateverTheSettings(t *testing.T) {
 
 func TestThreadsGoroutineIsKnownByItsCreator(t *testing.T) {
 	for _, opts := range [][]jthread.Option{nil, {jthread.WithOSThread()}} {
-		var own trace
+		var own Trace
 		require.NoError(t, jthread.Go(func() { own = debug.Stack() }, opts...).Join())
-		assert.True(t, own.startedAsThread(), "%s", own)
+		assert.True(t, own.StartedAsThread(), "%s", own)
 	}
-	assert.False(t, trace(debug.Stack()).startedAsThread())
+	assert.False(t, Trace(debug.Stack()).StartedAsThread())
 }
 
 func TestOnlyTheLibrarysWorkingsAreHidden(t *testing.T) {
@@ -110,7 +114,7 @@ func TestOnlyTheLibrarysWorkingsAreHidden(t *testing.T) {
 			}
 			return out
 		}
-		assert.Equal(t, frames(want), visible(frames(stack)))
+		assert.Equal(t, frames(want), Visible(frames(stack)))
 	}
 }
 
@@ -118,8 +122,8 @@ func FuzzTrace(f *testing.F) {
 	f.Add(everyKindOfLine)
 	f.Add("\n" + module + "\n(\n\t:\n...")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, frame := range visible(parse(text)) {
-			assert.NotContains(t, frame.String(), "\n")
+		for _, frame := range Visible(parse(text)) {
+			assert.NotContains(t, frame.Function+frame.File, "\n")
 		}
 	})
 }

@@ -1,15 +1,26 @@
-package dump
+// Package describe turns stacks and the objects of waits into the plain data that
+// dumps and recordings show.
+package describe
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 )
 
 const module = "github.com/jthreads/jthreads/"
 
-// visible removes this library's workings from a stack, in place. What is left
+// A Frame is one call in a stack. It converts to a dump.Frame.
+type Frame struct {
+	Function string
+	File     string
+	Line     int
+	Elided   int
+}
+
+// Visible removes this library's workings from a stack, in place. What is left
 // begins with the user's own call, or with the public function that they called.
-func visible(stack []Frame) []Frame {
+func Visible(stack []Frame) []Frame {
 	top := 0
 	for top < len(stack) && stack[top].blocks() {
 		top++
@@ -24,6 +35,27 @@ func visible(stack []Frame) []Frame {
 		}
 	}
 	return slices.DeleteFunc(stack[top:], Frame.internal)
+}
+
+// Calls returns the visible frames of a result of [runtime.Callers].
+func Calls(pcs []uintptr) []Frame {
+	var stack []Frame
+	for frames, more := runtime.CallersFrames(pcs), len(pcs) > 0; more; {
+		var f runtime.Frame
+		if f, more = frames.Next(); f.Function != "runtime.goexit" && f.Function != "runtime.main" { // A trace has neither.
+			stack = append(stack, Frame{Function: f.Function, File: f.File, Line: f.Line})
+		}
+	}
+	return Visible(stack)
+}
+
+// Site returns the call by which a stack entered the library, or if there is none
+// its innermost call. It returns the zero Frame for an empty stack.
+func Site(stack []Frame) Frame {
+	if len(stack) == 0 {
+		return Frame{}
+	}
+	return stack[max(0, slices.IndexFunc(stack, func(f Frame) bool { return !f.ours() }))]
 }
 
 // blocks reports whether f is in a standard package that the library blocks in.
