@@ -21,13 +21,28 @@ type recorder struct {
 
 func (*recorder) Helper()                             {}
 func (r *recorder) Errorf(format string, args ...any) { r.failure += fmt.Sprintf(format, args...) }
+func (r *recorder) Error(args ...any)                 { r.failure += fmt.Sprint(args...) }
 func (r *recorder) Fatalf(format string, args ...any) { r.Errorf(format, args...); r.fatal = true }
+
+func ExampleRun() {
+	t := new(recorder) // In a test, its *testing.T.
+
+	jthreadtest.Run(t, func() {
+		worker := jthread.Go(func() { panic("boom") }, jthread.WithName("worker"))
+		_ = worker.Join()
+	})
+	firstLine, _, _ := strings.Cut(t.failure, "\n")
+	fmt.Println(firstLine)
+	// Output: jthreadtest.Run: thread "worker" ended by a panic: boom
+}
 
 func ExampleAwaitState() {
 	t := new(recorder) // In a test, its *testing.T.
 
 	var m monitor.Monitor
-	waiter := jthread.Go(func() { m.Synchronized(func() { _ = m.Wait() }) })
+	waiter := jthread.Go(func() {
+		m.Synchronized(func() { _ = m.Wait() }) //jvet:ignore waitloop It is notified only once it waits.
+	})
 	jthreadtest.AwaitState(t, waiter, status.Waiting)
 	fmt.Println(waiter.GetState())
 
