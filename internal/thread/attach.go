@@ -39,6 +39,7 @@ func (t *Thread) Attach(onPanic func(*Thread, *PanicError)) {
 			panic(err.Value)
 		}
 	}()
+	t.inheritInterrupt(outer)
 	r.watch.start(t)
 	t.runBody()
 	returned = true

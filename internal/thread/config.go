@@ -23,10 +23,6 @@ type Config struct {
 	Spin        time.Duration
 	Value       any
 	NoLocals    bool // inherit none
-
-	// AfterEnd runs on the thread's goroutine once it is TERMINATED. That is no
-	// thread any more, so it must not call Current.
-	AfterEnd func()
 }
 
 // Configure applies options in order. It returns nil if there are none, and
@@ -82,10 +78,9 @@ func New(body func(), c *Config) *Thread {
 	if c.Handler != nil {
 		t.SetHandler(c.Handler)
 	}
-	if c.Value != nil || c.InterruptOn != nil || c.OSThread || c.AfterEnd != nil {
+	if c.Value != nil || c.InterruptOn != nil || c.OSThread {
 		r := t.needRare()
 		r.value.Set(c.Value)
-		r.afterEnd.Set(c.AfterEnd)
 		r.watch.contexts.Set(c.InterruptOn)
 		if c.OSThread {
 			r.os.Set(new(osThread))

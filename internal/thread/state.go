@@ -42,6 +42,7 @@ const (
 	pinned      word = 1 << 17 // an observer is reading the wait's reason
 	hooked      word = 1 << 18 // an interrupt has hooks to run
 	charged     word = 1 << 19 // it has an extra wake-up, for the mutex profile
+	passesOn    word = 1 << 25 // its flag is also for threads that get attached inside it
 	permit      word = onPermit << endsShift
 	interrupted      = word(status.BitInterrupted)
 	inNative         = word(status.BitInNative)

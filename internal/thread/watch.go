@@ -33,11 +33,11 @@ func (w *watch) start(t *Thread) {
 			}
 		}
 	})
-	w.contexts.Set(nil)
 }
 
 // stop lets go of the contexts, which may long outlive the thread.
 func (w *watch) stop() {
+	w.contexts.Set(nil)
 	if w.stops.Get() == nil {
 		return
 	}

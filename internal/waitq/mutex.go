@@ -33,13 +33,6 @@ func (m *Mutex) Unlock() {
 	}
 }
 
-// Signal is t.Signal, but wakes t when m is unlocked. It is for a thread that can
-// neither give up nor be woken otherwise, and so needs no Queue.
-func (m *Mutex) Signal(t *thread.Thread) {
-	t.Claim()
-	m.owe(t)
-}
-
 func (m *Mutex) owe(t *thread.Thread) {
 	owed := m.owed.Get()
 	owed.Push(t.WaitNode())

@@ -1,73 +1,54 @@
 package concurrent
 
 import (
-	"cmp"
+	"context"
 	"math"
-	"strconv"
 	"time"
 
-	"github.com/jthreads/jthreads/internal/list"
-	"github.com/jthreads/jthreads/internal/prim"
-	"github.com/jthreads/jthreads/internal/race"
+	"github.com/jthreads/jthreads/internal/pool"
 	"github.com/jthreads/jthreads/internal/thread"
-	"github.com/jthreads/jthreads/internal/waitq"
 	"github.com/jthreads/jthreads/jthread"
 )
 
-// An Executor is a pool of worker threads that run tasks, at once or on a
-// schedule. Get one from [NewFixedThreadPool] or [NewBoundedThreadPool], and end
-// it with [Executor.Close]: until it is shut down its workers stay alive.
+// An Executor is a pool of worker threads that run tasks, at once or on a schedule. Get
+// one from [NewFixedThreadPool], [NewBoundedThreadPool], [NewCachedThreadPool] or
+// [NewThreadPool], and end it with [Executor.Close]: until it is shut down its core
+// workers stay alive.
 //
-// Each of its first n tasks starts a worker. Workers are named "pool-N-thread-M",
+// Below its core size, each task starts a worker. Workers are named "pool-N-thread-M",
 // or "x-M" under jthread.WithName("x"). Unless the options say otherwise they are
 // no daemons, have normal priority, and are in the group of the pool's maker.
 //
-// A task starts with its interrupt flag clear, unless [Executor.ShutdownNow] has
-// been called. Its submission happens before it runs, and a run happens before
-// the next run, the outcome and the pool's termination.
+// A task starts with no permit and no profiler labels. Its interrupt flag is clear,
+// unless [Executor.ShutdownNow] has been called or the context of its worker's
+// jthread.WithInterruptOn has ended. Its submission happens before it runs, and a run
+// happens before the next run, the outcome and the pool's termination.
 //
-// Java: ScheduledExecutorService.
-type Executor struct {
-	ended race.Edge // from Shutdown and the end of each worker, to termination
+// Java: ThreadPoolExecutor and ScheduledExecutorService.
+type Executor struct{ pool *pool.Pool }
 
-	config   thread.Config // for every worker; the name lacks its number
-	capacity int           // how many immediate tasks may be unfinished
-
-	shortcut shortcut
-
-	// Its mutex guards the rest too. It is released with unlock, which wakes
-	// whoever the change concerns.
-	guard
-	phase     prim.Var[poolPhase]
-	queue     taskQueue
-	lastSeq   prim.Var[uint64]
-	immediate prim.Var[int] // unfinished tasks, waiting or running
-	scheduled prim.Var[int] // likewise
-
-	workers    list.List[worker] // those whose threads have yet to end
-	lastWorker prim.Var[uint64]
-	vacancies  prim.Uint64 // workers yet to be started; never rises
-	idle       idleWorkers
-	awaiting   waitq.Queue[struct{}] // for termination
+// impl panics, naming the public call op, if e is nil or a zero value.
+func (e *Executor) impl(op string) *pool.Pool {
+	if e == nil || e.pool == nil {
+		panic(thread.Misuse(thread.ErrIllegalArgument,
+			"%s: the Executor is nil or was not made by NewFixedThreadPool, NewThreadPool or their like", op))
+	}
+	return e.pool
 }
 
-// A poolPhase is how far a pool's shutdown has come. It only advances.
-type poolPhase uint8
-
-const (
-	accepting poolPhase = iota
-	draining            // after Shutdown
-	stopping            // after ShutdownNow
-)
-
-var lastPool prim.Uint64
+// forTask is impl for a call that also needs a task.
+func (e *Executor) forTask(op string, noTask bool) *pool.Pool {
+	p := e.impl(op)
+	checkArgument(op, "task", noTask)
+	return p
+}
 
 // NewFixedThreadPool returns a pool of n workers, made with opts, that is never
 // full. It panics with jthread.ErrIllegalArgument if n is less than 1.
 //
 // Java: Executors.newFixedThreadPool and newScheduledThreadPool.
 func NewFixedThreadPool(n int, opts ...jthread.Option) *Executor {
-	return newExecutor("NewFixedThreadPool", n, math.MaxInt, opts)
+	return newSizedPool("NewFixedThreadPool", n, Unbounded, opts)
 }
 
 // NewBoundedThreadPool returns a pool of n workers, made with opts, that is full
@@ -76,134 +57,80 @@ func NewFixedThreadPool(n int, opts ...jthread.Option) *Executor {
 //
 // Java: a ThreadPoolExecutor with an ArrayBlockingQueue and AbortPolicy.
 func NewBoundedThreadPool(n, backlog int, opts ...jthread.Option) *Executor {
-	return newExecutor("NewBoundedThreadPool", n, backlog, opts)
+	return newSizedPool("NewBoundedThreadPool", n, backlog, opts)
 }
 
-func newExecutor(op string, n, backlog int, opts []jthread.Option) *Executor {
+func newSizedPool(op string, n, backlog int, opts []jthread.Option) *Executor {
 	if n < 1 {
 		panic(thread.Misuse(thread.ErrIllegalArgument, "%s: n is %d, and must be at least 1", op, n))
 	}
 	if backlog < 0 {
 		panic(thread.Misuse(thread.ErrIllegalArgument, "%s: backlog is %d, and must not be negative", op, backlog))
 	}
-	e := &Executor{capacity: n + min(backlog, math.MaxInt-n)}
-	e.pool.Set(e)
-	e.vacancies.Store(uint64(n))
+	return newExecutor(pool.Sizes{Core: n, Max: n}, backlog, opts)
+}
 
-	c := &e.config
-	if given := thread.Configure(opts); given != nil {
-		*c = *given
-	}
-	if !c.HasName {
-		c.Name = "pool-" + strconv.FormatUint(lastPool.Add(1), 10) + "-thread"
-	}
-	// A worker is made by whoever submits, and must not take after it.
-	c.HasDaemon = true
-	c.Priority = cmp.Or(c.Priority, thread.NormPriority)
-	c.Group = cmp.Or(c.Group, thread.Current().Group())
+// NewCachedThreadPool returns a pool that gives each task to the worker that has been idle
+// for the shortest time, or else to a new one, made with opts. A worker ends once it has
+// been idle for 60 seconds.
+//
+// Java: Executors.newCachedThreadPool.
+func NewCachedThreadPool(opts ...jthread.Option) *Executor {
+	return newExecutor(pool.Sizes{Max: math.MaxInt, KeepAlive: time.Minute}, 0, opts)
+}
+
+func newExecutor(sizes pool.Sizes, backlog int, opts []jthread.Option) *Executor {
+	e := new(Executor)
+	e.pool = pool.New(sizes, pool.Config{Public: e, Backlog: backlog, Factory: pool.NewFactory(thread.Configure(opts))})
 	return e
 }
 
-// Execute has a worker run fn. It never waits: it returns [ErrRejected] if e has
-// been shut down, and [ErrQueueFull] if e is full.
+// Execute has a worker run fn. It does not wait for one: it returns [ErrRejected] if e has
+// been shut down, and [ErrQueueFull] if e is full, unless [PoolConfig] has another policy.
 //
 // A panic or runtime.Goexit in fn ends the worker as it would any thread, and
 // another takes its place. A nil fn panics with jthread.ErrIllegalArgument.
 //
 // Java: Executor.execute.
-func (e *Executor) Execute(fn func()) error {
-	e.checkTask("Execute", fn == nil)
-	t := new(task)
-	t.job.Set(plainJob(fn))
-	return e.accept(t, 0)
+func (e *Executor) Execute(fn func()) error { return e.forTask("Execute", fn == nil).Execute(fn) }
+
+// ExecuteRunnable is [Executor.Execute] for a task that the queue, hooks and policies are
+// to see as it is.
+//
+// Java: Executor.execute.
+func (e *Executor) ExecuteRunnable(r Runnable) error {
+	return e.forTask("ExecuteRunnable", r == nil).ExecuteRunnable(r)
 }
 
-// checkTask panics if the public call op lacks a pool or a task.
-func (e *Executor) checkTask(op string, isNil bool) {
-	if e == nil || e.capacity == 0 {
-		panic(thread.Misuse(thread.ErrIllegalArgument,
-			"%s: the Executor is nil or was not made by NewFixedThreadPool or NewBoundedThreadPool", op))
-	}
-	if isNil {
-		panic(thread.Misuse(thread.ErrIllegalArgument, "%s: nil task", op))
-	}
+// Submit has a worker of e run task, and returns its future. It is refused as
+// [Executor.Execute] is.
+//
+// An error, a panic or runtime.Goexit in task goes to the future and to no uncaught
+// handler. A nil task panics with jthread.ErrIllegalArgument.
+//
+// Java: ExecutorService.submit.
+func Submit[T any](e *Executor, task func() (T, error)) (*Future[T], error) {
+	return futureIfAccepted(pool.Submit(e.forTask("Submit", task == nil), task))
 }
 
-// accept takes t on, to run after delay if it is scheduled, or says why not.
-func (e *Executor) accept(t *task, delay time.Duration) error {
-	if e.shortcut.take(t) {
-		return nil
+// SubmitContext is [Submit] for a task that takes a context. That has the values of ctx,
+// and ends with ctx, with an interrupt of the task, as by Cancel(true) or
+// [Executor.ShutdownNow], or when the task returns. Meanwhile the worker has the profiler
+// labels of ctx.
+//
+// If ctx is done on entry, that is the error. If it ends before the task starts, the
+// future is cancelled at once; after that, the task's own outcome stands.
+//
+// Java: ExecutorService.submit, with a second way to cancel it.
+func SubmitContext[T any](ctx context.Context, e *Executor, task func(context.Context) (T, error)) (*Future[T], error) {
+	const op = "SubmitContext"
+	p := e.forTask(op, task == nil)
+	if thread.CheckContext(ctx, op); ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
-	t.guard.Set(&e.guard)
-
-	// Making a thread runs the user's code for inheritable locals, so it comes
-	// first: the mutex is not held, and a panic leaves the pool as it was.
-	var recruit *worker
-	if e.vacancies.Load() > 0 {
-		recruit = e.newWorker()
-	}
-	t.edge.Release()
-
-	e.mu.Lock()
-	if err := e.admit(t, delay); err != nil {
-		e.mu.Unlock()
-		return err
-	}
-	if recruit == nil || e.vacancies.Load() == 0 {
-		e.dispatch(t)
-		e.unlock()
-		return nil
-	}
-	e.vacancies.Add(^uint64(0))
-	if t.scheduled() {
-		e.queue.push(t)
-	} else {
-		recruit.assign(t)
-	}
-	recruit.unlockAndStart()
-	return nil
-}
-
-// admit counts t as unfinished and fixes its turn, unless it must be refused.
-func (e *Executor) admit(t *task, delay time.Duration) error {
-	switch {
-	case e.phase.Get() != accepting:
-		return ErrRejected
-	case !t.scheduled() && e.immediate.Get() == e.capacity:
-		return ErrQueueFull
-	}
-	e.count(t, +1)
-	e.lastSeq.Set(e.lastSeq.Get() + 1)
-	t.seq.Set(e.lastSeq.Get())
-	if e.scheduled.Get() > 0 {
-		t.due.Set(now().add(max(delay, 0)))
-	} else {
-		t.due.Set(longAgo) // Nothing can come before it, so spare the clock.
-	}
-	return nil
-}
-
-// retire forgets t, which is neither queued nor with a worker, and never runs
-// again.
-func (e *Executor) retire(t *task, end outcome) {
-	e.count(t, -1)
-	t.end(end)
-}
-
-func (e *Executor) count(t *task, delta int) {
-	n := &e.immediate
-	if t.scheduled() {
-		n = &e.scheduled
-	}
-	n.Set(n.Get() + delta)
-}
-
-// unlock releases e.mu after a change, and wakes those who must act on it.
-func (e *Executor) unlock() {
-	e.reviewShortcut()
-	e.summon()
-	if e.awaiting.Len() > 0 && e.terminated() {
-		e.awaiting.GrantAll(&e.mu, struct{}{})
-	}
-	e.mu.Unlock()
+	return futureIfAccepted(pool.SubmitContext(ctx, p, func() (T, error) {
+		ctx, cancel := thread.InterruptContext(ctx)
+		defer cancel()
+		return task(ctx)
+	}))
 }

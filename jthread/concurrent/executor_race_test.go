@@ -50,11 +50,8 @@ func TestPoolOrdersSubmissionRunAndResult(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for round := range 20 {
+			for range 20 {
 				e, workers := warmPool(t, 1)
-				if round%2 == 0 { // The next task then takes the shortcut.
-					awaitIdle(t, evaluate(t, e, jthread.Current))
-				}
 				shared := 1
 				await(e, workers[0], accepted(concurrent.Submit(e, func() (int, error) { shared++; return 0, nil })))
 				require.Equal(t, 2, shared)
@@ -134,7 +131,7 @@ func TestPoolHidesNoRace(t *testing.T) {
 			_, _ = e.AwaitTermination(0)
 			shared++
 		},
-		"a later submission by the shortcut": func(t *testing.T) {
+		"a submission between two others": func(t *testing.T) {
 			e, workers := warmPool(t, 1)
 			for _, task := range []func() (int, error){answer, write, answer} {
 				accepted(concurrent.Submit(e, task))

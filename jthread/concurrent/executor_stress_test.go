@@ -40,8 +40,7 @@ func (j *stressJob) run() (int, error) {
 	return j.ending, nil
 }
 
-// offer gives j to e in a random way, and may wait for it or cancel it. A
-// scheduled task closes the shortcut, so some rounds have none.
+// offer gives j to e in a random way, and may wait for it or cancel it.
 func (j *stressJob) offer(e *concurrent.Executor, random *rand.Rand, schedule bool) {
 	j.ending = random.IntN(30)
 	delay := time.Duration(random.IntN(200)) * time.Microsecond

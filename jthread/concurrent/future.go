@@ -4,70 +4,122 @@ import (
 	"context"
 	"time"
 
-	"github.com/jthreads/jthreads/internal/prim"
+	"github.com/jthreads/jthreads/internal/promise"
 	"github.com/jthreads/jthreads/internal/thread"
-	"github.com/jthreads/jthreads/internal/waitq"
 )
 
-// A Future is the outcome of a task, which it gets exactly once: a value, a
-// failure or cancellation. Get one from [Submit] or a Schedule function.
+// A Future gets an outcome exactly once: a value, a failure or cancellation. That comes
+// from a task, as with [Submit] and [SupplyAsync]; from a stage, such as [ThenApply]; or
+// by hand, as with [NewFuture]. The first outcome wins.
 //
-// Java: Future and ScheduledFuture.
-type Future[T any] struct {
-	impl  future
-	body  prim.Var[func() (T, error)] // nil once its task is retired
-	value T
+// The outcome happens before each stage that follows it, and before each Get, Join,
+// GetNow or IsDone that sees it.
+//
+// Java: Future, ScheduledFuture and CompletableFuture.
+type Future[T any] promise.Promise[T]
+
+func future[T any](p *promise.Promise[T]) *Future[T] { return (*Future[T])(p) }
+
+// futureIfAccepted returns the future of a task, unless that was refused.
+func futureIfAccepted[T any](p *promise.Promise[T], refusal error) (*Future[T], error) {
+	if refusal != nil {
+		return nil, refusal
+	}
+	return future(p), nil
 }
 
-// A future is the part of a Future that does not depend on its type.
-type future struct {
-	task    task
-	failure *ExecutionError // written by a run, and read by others only once it is completed
-
-	// The task's guard orders changes to the rest.
-	state   prim.Uint32 // an outcome
-	waiters waitq.Queue[struct{}]
-	done    prim.Var[chan struct{}] // made on demand, and only while pending
+// impl panics, naming the public call op, if f is nil or a zero value.
+func (f *Future[T]) impl(op string) *promise.Promise[T] {
+	p := (*promise.Promise[T])(f)
+	if p == nil || !p.Core().Made() {
+		panic(badFuture(op))
+	}
+	return p
 }
 
-type outcome uint32
-
-const (
-	pending   outcome = iota
-	completed         // with a value or a failure
-	cancelled
-)
-
-// Submit has a worker of e run task, and returns its future. It never waits, and
-// is refused as [Executor.Execute] is.
-//
-// An error, a panic or runtime.Goexit in task goes to the future and nowhere
-// else. A nil task panics with jthread.ErrIllegalArgument.
-//
-// Java: ExecutorService.submit.
-func Submit[T any](e *Executor, task func() (T, error)) (*Future[T], error) {
-	e.checkTask("Submit", task == nil)
-	return newFuture(task).offer(e, immediate, 0)
+func badFuture(op string) error {
+	return thread.Misuse(thread.ErrIllegalArgument, "%s: the Future is nil, or was not made by Submit, NewFuture or their like", op)
 }
 
-func newFuture[T any](task func() (T, error)) *Future[T] {
-	f := new(Future[T])
-	f.body.Set(task)
-	f.impl.task.job.Set((*futureJob[T])(f))
+// NewFuture returns a future that is pending until it is completed or cancelled.
+//
+// Java: new CompletableFuture.
+func NewFuture[T any]() *Future[T] { return future(promise.New[T]()) }
+
+// CompletedFuture returns a future whose value is v.
+//
+// Java: CompletableFuture.completedFuture.
+func CompletedFuture[T any](v T) *Future[T] {
+	f := NewFuture[T]()
+	f.Complete(v)
 	return f
 }
 
-// offer returns f if e accepts its task.
-func (f *Future[T]) offer(e *Executor, when timing, delay time.Duration) (*Future[T], error) {
-	f.impl.task.timing.Set(when)
-	if err := e.accept(&f.impl.task, delay); err != nil {
-		return nil, err
-	}
-	return f, nil
+// FailedFuture returns a future that has failed with err, which must not be nil.
+//
+// Java: CompletableFuture.failedFuture.
+func FailedFuture[T any](err error) *Future[T] {
+	checkArgument("FailedFuture", "error", err == nil)
+	f := NewFuture[T]()
+	f.CompleteExceptionally(err)
+	return f
 }
 
-// Get waits for the outcome. It returns the task's value, with an
-// *[ExecutionError] if the task failed, or else a bare [ErrCancelled].
+// Complete makes v the outcome and runs f's stages. It reports false if there is an
+// outcome already. A task that has not started then never runs, and a periodic series
+// ends; nobody is interrupted.
+//
+// Java: CompletableFuture.complete.
+func (f *Future[T]) Complete(v T) bool { return runStages(f.impl("Complete").Complete(v, nil)) }
+
+// CompleteExceptionally is [Future.Complete] with the failure err, which must not be
+// nil. It never cancels f, whatever err is.
+//
+// Java: CompletableFuture.completeExceptionally.
+func (f *Future[T]) CompleteExceptionally(err error) bool {
+	const op = "CompleteExceptionally"
+	checkArgument(op, "error", err == nil)
+	return runStages(f.impl(op).Fail(cause(err)))
+}
+
+// Cancel makes [ErrCancelled] the outcome, and reports false if there is one
+// already. A task that is waiting never runs, and leaves its pool's own queue at once.
+// One that is running goes on, and Cancel does not wait for it; if interrupt is true
+// its worker is interrupted, which no later task can see. That does not apply to
+// [SupplyAsync] or a stage.
+//
+// The stages after f fail with the cause ErrCancelled. The futures before it are not
+// affected.
+//
+// Java: Future.cancel.
+func (f *Future[T]) Cancel(interrupt bool) bool { return runStages(f.impl("Cancel").Cancel(interrupt)) }
+
+func runStages(stages promise.Ready, won bool) bool {
+	stages.Run()
+	return won
+}
+
+// OrTimeout returns f, which fails with the cause [ErrTimeout] unless it is done within
+// d. Its stages then run on a goroutine of their own, or on the caller if d is zero or
+// less. As with [Future.Complete], nobody is interrupted.
+//
+// Java: CompletableFuture.orTimeout.
+func (f *Future[T]) OrTimeout(d time.Duration) *Future[T] {
+	var zero T
+	f.impl("OrTimeout").CompleteAfter(d, zero, ErrTimeout)
+	return f
+}
+
+// CompleteOnTimeout is [Future.OrTimeout], but makes v the outcome.
+//
+// Java: CompletableFuture.completeOnTimeout.
+func (f *Future[T]) CompleteOnTimeout(v T, d time.Duration) *Future[T] {
+	f.impl("CompleteOnTimeout").CompleteAfter(d, v, nil)
+	return f
+}
+
+// Get waits for the outcome. It returns the value, with an *[ExecutionError] if f
+// failed, or else a bare [ErrCancelled].
 //
 // An interrupt makes it return a bare jthread.ErrInterrupted, unless there is an
 // outcome. errors.Is also matches a task that returned one of these errors, so
@@ -75,7 +127,7 @@ func (f *Future[T]) offer(e *Executor, when timing, delay time.Duration) (*Futur
 //
 // Java: Future.get().
 func (f *Future[T]) Get() (T, error) {
-	v, _, err := f.get(thread.Terms{})
+	v, _, err := f.get("Get", thread.Terms{})
 	return v, err
 }
 
@@ -84,7 +136,7 @@ func (f *Future[T]) Get() (T, error) {
 //
 // Java: Future.get(), with a second way to cancel it.
 func (f *Future[T]) GetContext(ctx context.Context) (T, error) {
-	v, _, err := f.get(thread.Until(ctx, "GetContext"))
+	v, _, err := f.get("GetContext", thread.Until(ctx, "GetContext"))
 	return v, err
 }
 
@@ -93,121 +145,84 @@ func (f *Future[T]) GetContext(ctx context.Context) (T, error) {
 //
 // Java: Future.get(long, TimeUnit).
 func (f *Future[T]) GetTimeout(d time.Duration) (v T, done bool, err error) {
-	return f.get(thread.After(d))
+	return f.get("GetTimeout", thread.After(d))
 }
 
-func (f *Future[T]) get(terms thread.Terms) (v T, done bool, err error) {
-	p := &f.impl
-	if err := p.await(f, terms); err != nil || !p.settled() {
-		return v, false, err
-	}
-	p.task.edge.Acquire()
-	switch {
-	case p.outcome() == cancelled:
-		return v, true, ErrCancelled
-	case p.failure != nil:
-		return f.value, true, p.failure
-	}
-	return f.value, true, nil
-}
-
-// Cancel makes [ErrCancelled] the outcome, and reports false if there is one
-// already. A task that is waiting leaves the pool at once, and never runs. One
-// that is running goes on, and Cancel does not wait for it; if interrupt is true
-// its worker is interrupted, which no later task can see.
+// Join is [Future.Get], except that an interrupt does not end it, and stays set.
 //
-// Java: Future.cancel.
-func (f *Future[T]) Cancel(interrupt bool) bool { return f.impl.cancel(interrupt) }
+// Java: CompletableFuture.join.
+func (f *Future[T]) Join() (T, error) {
+	v, _, err := f.get("Join", thread.Terms{}.Uninterruptible())
+	return v, err
+}
+
+// GetNow returns what [Future.Get] would if f is done, and otherwise absent and nil.
+//
+// Java: CompletableFuture.getNow.
+func (f *Future[T]) GetNow(absent T) (T, error) {
+	if p := f.impl("GetNow"); p.Core().IsDone() {
+		return outcome(p)
+	}
+	return absent, nil
+}
+
+func (f *Future[T]) get(op string, terms thread.Terms) (v T, done bool, err error) {
+	p := f.impl(op)
+	if done, err = p.Core().Await(f, terms); done {
+		v, err = outcome(p)
+	}
+	return v, done, err
+}
+
+func outcome[T any](p *promise.Promise[T]) (T, error) {
+	v, failure := p.Outcome()
+	switch failure {
+	case nil:
+		return v, nil
+	case promise.Cancellation:
+		return v, ErrCancelled
+	}
+	return v, (*ExecutionError)(failure)
+}
 
 // Done returns a channel that is closed at the outcome, for use in a select.
 //
 // Java: Future.isDone.
-func (f *Future[T]) Done() <-chan struct{} { return f.impl.doneChannel() }
+func (f *Future[T]) Done() <-chan struct{} { return f.core("Done").Done() }
 
-func (f *future) outcome() outcome { return outcome(f.state.Load()) }
-func (f *future) settled() bool    { return f.outcome() != pending }
+// IsDone reports whether f has an outcome.
+//
+// Java: Future.isDone.
+func (f *Future[T]) IsDone() bool { return f.core("IsDone").IsDone() }
 
-// guard returns the guard of f's task.
-func (f *future) guard() *guard {
-	g := f.task.guard.Get()
-	if g == nil {
-		panic(thread.Misuse(thread.ErrIllegalArgument, "the Future was not made by Submit or a Schedule function"))
-	}
-	return g
+// IsCancelled reports whether f itself was cancelled, by [Future.Cancel] or by its pool.
+//
+// Java: Future.isCancelled.
+func (f *Future[T]) IsCancelled() bool { return f.impl("IsCancelled").IsCancelled() }
+
+// Delay returns how long it is until the next run of a scheduled task. Otherwise it
+// returns zero.
+//
+// Java: Delayed.getDelay.
+func (f *Future[T]) Delay() time.Duration { return f.impl("Delay").Delay() }
+
+// A FutureTask is a task and its future, for whoever is to run it. Get one from
+// [NewFutureTask].
+//
+// Java: FutureTask.
+type FutureTask[T any] struct{ *Future[T] }
+
+// NewFutureTask returns a task that has not been run.
+//
+// Java: new FutureTask.
+func NewFutureTask[T any](task func() (T, error)) *FutureTask[T] {
+	checkArgument("NewFutureTask", "task", task == nil)
+	return &FutureTask[T]{future(promise.NewJob(task, promise.Interruptible))}
 }
 
-// settle gives f, which is pending, its outcome.
-func (f *future) settle(end outcome) {
-	f.task.edge.Release()
-	f.state.Store(uint32(end))
-	f.waiters.GrantAll(&f.task.guard.Get().mu, struct{}{})
-	if done := f.done.Get(); done != nil {
-		f.task.edge.Acquire() // so that the channel passes on the earlier runs
-		close(done)
-	}
-}
-
-// await waits until f is settled, which wins over any other cause.
-func (f *future) await(blocker any, terms thread.Terms) error {
-	if !f.settled() {
-		if err := terms.Check(); err != nil {
-			return err
-		}
-	} else if f.done.Get() == nil {
-		return nil // With a channel, taking the mutex waits for its close.
-	}
-	g, t := f.guard(), thread.Current()
-	g.mu.Lock()
-	if f.settled() {
-		g.mu.Unlock()
-		return nil
-	}
-	if f.waiters.Wait(t, &g.mu, thread.Reason{Blocker: blocker}, terms, struct{}{}); f.settled() {
-		return nil
-	}
-	return t.Check(terms)
-}
-
-func (f *future) cancel(interrupt bool) bool {
-	g, t := f.guard(), &f.task
-	g.mu.Lock()
-	if f.settled() {
-		g.mu.Unlock()
-		return false
-	}
-	w := t.worker.Get()
-	if w == nil {
-		e := g.pool.Get()
-		e.withdraw(t)
-		e.unlock()
-		return true
-	}
-	if f.settle(cancelled); interrupt {
-		w.held.Set(true)
-		defer w.interruptHeld(g)
-	}
-	g.mu.Unlock()
-	return true
-}
-
-func (f *future) doneChannel() <-chan struct{} {
-	g := f.guard()
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if f.done.Get() == nil {
-		if f.settled() {
-			f.task.edge.Acquire()
-			return alreadyDone
-		}
-		f.done.Set(make(chan struct{}))
-	}
-	return f.done.Get()
-}
-
-// alreadyDone is the Done channel of futures that were settled without one. It
-// belongs to no synctest bubble.
-var alreadyDone = func() chan struct{} {
-	c := make(chan struct{})
-	close(c)
-	return c
-}()
+// Run calls the task and gives the future its result, unless that has been done or the
+// future has an outcome. Meanwhile Cancel(true) interrupts the caller, whose flag is
+// left set.
+//
+// Java: FutureTask.run.
+func (t *FutureTask[T]) Run() { t.impl("Run").Run() }

@@ -3,6 +3,7 @@ package concurrent
 import (
 	"time"
 
+	"github.com/jthreads/jthreads/internal/pool"
 	"github.com/jthreads/jthreads/internal/thread"
 )
 
@@ -11,12 +12,11 @@ import (
 //
 // A scheduled task takes no room in a bounded pool, so the only error is
 // [ErrRejected]. It still runs after [Executor.Shutdown], and so delays
-// termination unless it is cancelled.
+// termination unless it is cancelled. See [TaskQueue] for a pool that has one.
 //
 // Java: ScheduledExecutorService.schedule.
 func Schedule[T any](e *Executor, delay time.Duration, task func() (T, error)) (*Future[T], error) {
-	e.checkTask("Schedule", task == nil)
-	return newFuture(task).offer(e, delayed, delay)
+	return futureIfAccepted(pool.Schedule(e.forTask("Schedule", task == nil), delay, task))
 }
 
 // ScheduleAtFixedRate is [Schedule] for a task that is due after first, and again
@@ -29,7 +29,7 @@ func Schedule[T any](e *Executor, delay time.Duration, task func() (T, error)) (
 //
 // Java: ScheduledExecutorService.scheduleAtFixedRate.
 func ScheduleAtFixedRate(e *Executor, first, period time.Duration, task func() error) (*Future[struct{}], error) {
-	return e.repeat("ScheduleAtFixedRate", fixedRate, first, period, task)
+	return e.repeat("ScheduleAtFixedRate", first, pool.Rhythm{Period: period, FixedRate: true}, task)
 }
 
 // ScheduleWithFixedDelay is [ScheduleAtFixedRate], except that each later run is
@@ -37,15 +37,13 @@ func ScheduleAtFixedRate(e *Executor, first, period time.Duration, task func() e
 //
 // Java: ScheduledExecutorService.scheduleWithFixedDelay.
 func ScheduleWithFixedDelay(e *Executor, first, delay time.Duration, task func() error) (*Future[struct{}], error) {
-	return e.repeat("ScheduleWithFixedDelay", fixedDelay, first, delay, task)
+	return e.repeat("ScheduleWithFixedDelay", first, pool.Rhythm{Period: delay}, task)
 }
 
-func (e *Executor) repeat(op string, when timing, first, period time.Duration, task func() error) (*Future[struct{}], error) {
-	e.checkTask(op, task == nil)
-	if period <= 0 {
-		panic(thread.Misuse(thread.ErrIllegalArgument, "%s: the interval between runs is %v, and must be positive", op, period))
+func (e *Executor) repeat(op string, first time.Duration, rhythm pool.Rhythm, task func() error) (*Future[struct{}], error) {
+	p := e.forTask(op, task == nil)
+	if rhythm.Period <= 0 {
+		panic(thread.Misuse(thread.ErrIllegalArgument, "%s: the interval between runs is %v, and must be positive", op, rhythm.Period))
 	}
-	f := newFuture(func() (struct{}, error) { return struct{}{}, task() })
-	f.impl.task.period.Set(period)
-	return f.offer(e, when, first)
+	return futureIfAccepted(pool.Repeat(p, first, rhythm, task))
 }

@@ -96,7 +96,8 @@ func TestOwnerThatLetGoBeforeItEndedIsNotBlamed(t *testing.T) {
 func TestThreadHasEndedThoughItsGoroutineLingers(t *testing.T) {
 	release := make(chan struct{})
 	defer close(release)
-	ended := thread.New(nil, &thread.Config{AfterEnd: func() { <-release }})
+	ended := thread.New(nil, nil)
+	require.True(t, ended.SetAfterEnd(func() { <-release }))
 	ended.Start()
 	testkit.AwaitStatus(t, ended, status.WordTerminated)
 	waitFor(t, &scriptedLock{ended.Key})

@@ -1,6 +1,8 @@
 package workload
 
 import (
+	"time"
+
 	"golang.org/x/sync/errgroup"
 
 	"github.com/jthreads/jthreads/bench/internal/measure"
@@ -19,13 +21,37 @@ func executors() []Workload {
 		Name: "submit-8-bounded", Title: "Submit, Get, 8 threads, bounded pool", Limit: 2, MaxAllocs: AnyAllocs,
 		Ours: ours(8, submitGet(bounded, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup(8)),
 	}, {
+		Name: "submit-8-cached", Title: "Submit, Get, 8 threads, cached pool", Limit: 2, MaxAllocs: AnyAllocs,
+		Ours: ours(8, submitGet(cached, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup(8)),
+	}, {
+		Name: "submit-8-queue", Title: "Submit, Get, 8 threads, pool on a BlockingQueue", Limit: 2, MaxAllocs: AnyAllocs,
+		Ours: ours(8, submitGet(onBlockingQueue, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup(8)),
+	}, {
+		Name: "submit-8-handoff", Title: "Submit, Get, 8 threads, growing pool on a synchronous queue", Limit: 2, MaxAllocs: AnyAllocs,
+		Ours: ours(8, submitGet(onSynchronousQueue, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup(8)),
+	}, {
 		Name: "submit-batch", Title: "Submit 1,000 to 8 workers, Get each", Limit: 1.5, MaxAllocs: AnyAllocs,
 		Ours: ours(1000, submitGet(fixed, 1, 8, 1000)), Baseline: side(baseline, 1000, groupGoWait(8, 1000)),
+	}, {
+		Name: "then-apply", Title: "One ThenApply stage, in a chain of 100", Limit: 0.5, MaxAllocs: AnyAllocs,
+		Ours: ours(chain, applyChain), Baseline: side("goroutine, channel", chain, channelChain),
 	}}
 }
 
 func fixed(n int) *concurrent.Executor   { return concurrent.NewFixedThreadPool(n) }
 func bounded(n int) *concurrent.Executor { return concurrent.NewBoundedThreadPool(n, n) }
+func cached(int) *concurrent.Executor    { return concurrent.NewCachedThreadPool() }
+
+func onBlockingQueue(n int) *concurrent.Executor {
+	return concurrent.NewThreadPool(concurrent.PoolConfig{CoreSize: n, Queue: concurrent.NewBlockingQueue[concurrent.Runnable](n)})
+}
+
+func onSynchronousQueue(n int) *concurrent.Executor {
+	return concurrent.NewThreadPool(concurrent.PoolConfig{
+		CoreSize: n, MaxSize: concurrent.Unbounded, KeepAlive: time.Minute,
+		Queue: concurrent.NewSynchronousQueue[concurrent.Runnable](),
+	})
+}
 
 // submitGet has each submitter submit a batch of tasks and then get their results.
 //
@@ -97,4 +123,39 @@ func sharedGroup(n int) run {
 		})
 		m.Check(g.Wait())
 	}
+}
+
+// chain is the number of stages that are set up before the first value is there.
+const chain = 100
+
+func applyChain(m *measure.Meter, rounds int) {
+	threads.time(m, 1, func(int) {
+		for round := range rounds {
+			first := concurrent.NewFuture[int]()
+			last := first
+			for range chain {
+				last = concurrent.ThenApply(last, func(v int) (int, error) { return v + 1, nil })
+			}
+			first.Complete(round)
+			result, err := last.Get()
+			m.Check(err)
+			m.Expect("result", result, round+chain)
+		}
+	})
+}
+
+func channelChain(m *measure.Meter, rounds int) {
+	goroutines.time(m, 1, func(int) {
+		for round := range rounds {
+			first := make(chan int, 1)
+			last := first
+			for range chain {
+				in, out := last, make(chan int, 1)
+				go func() { out <- <-in + 1 }()
+				last = out
+			}
+			first <- round
+			m.Expect("result", <-last, round+chain)
+		}
+	})
 }

@@ -18,22 +18,18 @@ import (
 	"github.com/jthreads/jthreads/status"
 )
 
-// withRegularWorker is withPool for a pool of one idle worker, which the test's
-// first task reaches by the shortcut.
-func withRegularWorker(t *testing.T, test func(*testing.T, *concurrent.Executor, *jthread.Thread)) {
+// withIdleWorker is withPool for a pool of one idle worker.
+func withIdleWorker(t *testing.T, test func(*testing.T, *concurrent.Executor, *jthread.Thread)) {
 	t.Helper()
 	withPool(t, 1, func(t *testing.T, e *concurrent.Executor) {
-		var worker *jthread.Thread
-		for range 2 { // One task starts it, and the next finds it asleep.
-			worker = evaluate(t, e, jthread.Current)
-			synctest.Wait()
-		}
+		worker := evaluate(t, e, jthread.Current)
+		synctest.Wait()
 		test(t, e, worker)
 	}, jthread.WithUncaughtHandler(func(*jthread.Thread, error) {}))
 }
 
-func TestShortcutLeavesItsWorkerParkedOnThePool(t *testing.T) {
-	withRegularWorker(t, func(t *testing.T, e *concurrent.Executor, worker *jthread.Thread) {
+func TestIdleWorkerIsParkedOnThePoolAgainAfterATask(t *testing.T) {
+	withIdleWorker(t, func(t *testing.T, e *concurrent.Executor, worker *jthread.Thread) {
 		assert.Equal(t, status.WordRunnable, evaluate(t, e, worker.Status))
 		synctest.Wait()
 		assert.Equal(t, status.WordParked, worker.Status())
@@ -41,16 +37,16 @@ func TestShortcutLeavesItsWorkerParkedOnThePool(t *testing.T) {
 	})
 }
 
-func TestWorkerThatFailsOnTheShortcutIsReplaced(t *testing.T) {
+func TestIdleWorkerThatFailsIsReplaced(t *testing.T) {
 	for name, fail := range map[string]func(){"panic": func() { panic(io.EOF) }, "Goexit": runtime.Goexit} {
 		t.Run(name+" with a task behind it", func(t *testing.T) {
-			withRegularWorker(t, func(t *testing.T, e *concurrent.Executor, worker *jthread.Thread) {
+			withIdleWorker(t, func(t *testing.T, e *concurrent.Executor, worker *jthread.Thread) {
 				require.NoError(t, e.Execute(func() { time.Sleep(time.Second); fail() }))
 				assert.NotSame(t, worker, evaluate(t, e, jthread.Current))
 			})
 		})
 		t.Run(name+" in an idle pool", func(t *testing.T) {
-			withRegularWorker(t, func(t *testing.T, e *concurrent.Executor, worker *jthread.Thread) {
+			withIdleWorker(t, func(t *testing.T, e *concurrent.Executor, worker *jthread.Thread) {
 				require.NoError(t, e.Execute(fail))
 				require.NoError(t, worker.Join())
 				synctest.Wait()
@@ -60,8 +56,8 @@ func TestWorkerThatFailsOnTheShortcutIsReplaced(t *testing.T) {
 	}
 }
 
-func TestGoexitOnTheShortcutFailsTheFuture(t *testing.T) {
-	withRegularWorker(t, func(t *testing.T, e *concurrent.Executor, _ *jthread.Thread) {
+func TestGoexitOnAnIdleWorkerFailsTheFuture(t *testing.T) {
+	withIdleWorker(t, func(t *testing.T, e *concurrent.Executor, _ *jthread.Thread) {
 		_, err := accepted(concurrent.Submit(e, func() (int, error) { runtime.Goexit(); return 0, nil })).Get()
 		assert.ErrorIs(t, err, jthread.ErrGoexit)
 	})
@@ -69,7 +65,6 @@ func TestGoexitOnTheShortcutFailsTheFuture(t *testing.T) {
 
 func TestNeitherPoolNorFutureKeepsAnEndedWorker(t *testing.T) {
 	e, _ := warmPool(t, 1)
-	awaitIdle(t, evaluate(t, e, jthread.Current)) // The next task then takes the shortcut.
 	var worker weak.Pointer[jthread.Thread]
 	f := accepted(concurrent.Submit(e, func() (int, error) { worker = weak.Make(jthread.Current()); return answer() }))
 	require.NoError(t, e.Close())
@@ -78,8 +73,8 @@ func TestNeitherPoolNorFutureKeepsAnEndedWorker(t *testing.T) {
 	requireOutcome(t, f, nil)
 }
 
-func TestTerminationWaitsForATaskOnTheShortcut(t *testing.T) {
-	withRegularWorker(t, func(t *testing.T, e *concurrent.Executor, _ *jthread.Thread) {
+func TestTerminationWaitsForATaskGivenToAnIdleWorker(t *testing.T) {
+	withIdleWorker(t, func(t *testing.T, e *concurrent.Executor, _ *jthread.Thread) {
 		f := accepted(concurrent.Submit(e, sleepFor(time.Hour)))
 		e.Shutdown()
 		require.ErrorIs(t, e.Execute(func() {}), concurrent.ErrRejected)

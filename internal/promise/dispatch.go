@@ -1,0 +1,66 @@
+package promise
+
+import (
+	"cmp"
+
+	"github.com/jthreads/jthreads/internal/prim"
+	"github.com/jthreads/jthreads/internal/thread"
+)
+
+// A Dispatch sees to it that a job is performed or cancelled, or says why not.
+type Dispatch func(Job) error
+
+// Supply returns the promise of fn, which it dispatches. A refusal or panic of the
+// dispatcher fails it.
+func Supply[T any](dispatch Dispatch, fn func() (T, error)) *Promise[T] {
+	p := NewJob(fn, Plain)
+	p.send(dispatch, nil).Run()
+	return p
+}
+
+// A sentJob is a job on its way through a dispatcher. One that runs or drops it on the
+// spot would nest each stage of a chain inside the last. So what such a job makes
+// ready is kept for its sender.
+type sentJob[T any] struct {
+	*Promise[T]
+	earlier error       // replaces any error of its own
+	sender  prim.Uint64 // a thread.Key, until the dispatcher has returned
+	kept    Ready
+}
+
+// send dispatches p, which is a job.
+func (p *Promise[T]) send(dispatch Dispatch, earlier error) Ready {
+	j := &sentJob[T]{Promise: p, earlier: earlier}
+	j.sender.Store(uint64(thread.CurrentKey()))
+	return Protect(func() (struct{}, error) { return struct{}{}, dispatch(j) }, func(_ struct{}, err error) Ready {
+		j.sender.Store(0)
+		if err == nil {
+			return j.kept
+		}
+		ready, _ := p.Fail(cmp.Or(earlier, err))
+		return ready.Then(j.kept)
+	})
+}
+
+func (j *sentJob[T]) keep(ready Ready) Ready {
+	if ready.Empty() || j.sender.Load() != uint64(thread.CurrentKey()) {
+		return ready
+	}
+	j.kept = ready
+	return Ready{}
+}
+
+func (j *sentJob[T]) Run() {
+	ready, _ := j.Perform(nil)
+	ready.Run()
+}
+
+func (j *sentJob[T]) Perform(o Observer) (Ready, bool) {
+	ready, _ := j.perform(o, j.earlier)
+	return j.keep(ready), false
+}
+
+func (j *sentJob[T]) Cancel(interrupt bool) (Ready, bool) {
+	ready, won := j.Promise.Cancel(interrupt)
+	return j.keep(ready), won
+}

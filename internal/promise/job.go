@@ -1,0 +1,173 @@
+package promise
+
+import (
+	"cmp"
+	"runtime/debug"
+
+	"github.com/jthreads/jthreads/internal/thread"
+)
+
+// A Job is a promise with the function that is to complete it, as a dispatcher sees
+// it.
+type Job interface {
+	// Run is Perform, and then runs what that has made ready.
+	Run()
+	// Perform calls the function, unless that has begun or the promise is done, and
+	// completes the promise with its result, panic or Goexit. A [Periodic] job that has
+	// succeeded stays pending instead, and again is true. o may be nil.
+	Perform(o Observer) (ready Ready, again bool)
+	// SetOrigin says where the job waits. It reports false if the promise is done.
+	SetOrigin(Origin) bool
+
+	Fail(err error) (Ready, bool)
+	Cancel(interrupt bool) (Ready, bool)
+	IsCancelled() bool
+}
+
+// An Observer follows the performance of a job.
+type Observer interface {
+	// Returned is called when the function has ended, before the outcome can be seen.
+	Returned(err error)
+}
+
+// A Kind says how a job is performed.
+type Kind uint8
+
+// The kinds of job.
+const (
+	Plain         Kind = iota // Cancel interrupts nobody
+	Interruptible             // Cancel can interrupt whoever performs it
+	Periodic                  // the same, and it can be performed until it fails
+)
+
+// InitJob makes p, a zero Promise, the job of fn. origin may be nil.
+func (p *Promise[T]) InitJob(fn func() (T, error), kind Kind, origin Origin) {
+	p.core.init(origin)
+	p.core.kind.Set(kind)
+	p.fn.Set(fn)
+}
+
+// NewJob returns the job of fn.
+func NewJob[T any](fn func() (T, error), kind Kind) *Promise[T] {
+	p := new(Promise[T])
+	p.InitJob(fn, kind, nil)
+	return p
+}
+
+// SetOrigin implements [Job].
+func (p *Promise[T]) SetOrigin(origin Origin) bool {
+	if !p.core.lockIfPending() {
+		return false
+	}
+	p.core.origin.Set(origin)
+	p.core.mu.Unlock()
+	return true
+}
+
+// CancelIfWaiting is Cancel, unless the job has begun.
+func (p *Promise[T]) CancelIfWaiting() Ready {
+	p.core.mu.Lock()
+	if p.fn.Get() == nil {
+		p.core.mu.Unlock()
+		return Ready{}
+	}
+	var zero T
+	return p.preempt(zero, Cancellation, false)
+}
+
+// Run implements [Job].
+func (p *Promise[T]) Run() {
+	ready, _ := p.Perform(nil)
+	ready.Run()
+}
+
+// Perform implements [Job].
+func (p *Promise[T]) Perform(o Observer) (ready Ready, again bool) { return p.perform(o, nil) }
+
+// perform is Perform, where an earlier error, if there is one, replaces the function's.
+func (p *Promise[T]) perform(o Observer, earlier error) (ready Ready, again bool) {
+	c := &p.core
+	var self *thread.Thread
+	if c.kind.Get() != Plain {
+		self = thread.Current()
+	}
+	c.mu.Lock()
+	fn := p.fn.Get()
+	if fn == nil {
+		c.mu.Unlock()
+		return Ready{}, false
+	}
+	p.fn.Set(nil)
+	c.runner.Set(self)
+	c.mu.Unlock()
+
+	c.edge.Acquire()
+	ready = Protect(fn, func(v T, err error) Ready {
+		if err = cmp.Or(earlier, err); o != nil {
+			o.Returned(err)
+		}
+		failure := failureOf(err)
+		c.mu.Lock()
+		if c.isDone.Load() != 0 {
+			c.awaitInterrupt(self)
+			return Ready{}
+		}
+		c.runner.Set(nil)
+		if again = err == nil && c.kind.Get() == Periodic; !again {
+			return p.publish(v, failure)
+		}
+		c.edge.Release()
+		p.fn.Set(fn)
+		c.mu.Unlock()
+		return Ready{}
+	})
+	return ready, again
+}
+
+// interruptRunner is how Cancel interrupts. That runs the user's code, so the mutex is
+// not held. The runner waits for it in awaitInterrupt, so the interrupt cannot reach
+// what it does next.
+func (c *Core) interruptRunner(runner *thread.Thread) {
+	defer func() {
+		c.mu.Lock()
+		c.runner.Set(nil)
+		c.waiters.GrantAll(&c.mu, struct{}{})
+		c.mu.Unlock()
+	}()
+	runner.InterruptTask()
+}
+
+// awaitInterrupt unlocks the mutex of a promise that was done before its function, and
+// returns once interruptRunner has, if that is called. self may be nil for a Plain job.
+func (c *Core) awaitInterrupt(self *thread.Thread) {
+	if c.runner.Get() == nil {
+		c.mu.Unlock()
+	} else {
+		c.waiters.Wait(self, &c.mu, thread.Reason{}, thread.Terms{}.Uninterruptible(), struct{}{})
+	}
+	if self != nil && c.failure.Get() == Cancellation {
+		self.EndTask()
+	}
+}
+
+// Protect passes the results of fn to finish, and returns what that makes ready. A
+// panic becomes the error. So does Goexit, which then runs what is ready on its way.
+func Protect[T any](fn func() (T, error), finish func(T, error) Ready) Ready {
+	var v T
+	err, exiting := thread.ErrGoexit, true
+	defer func() {
+		if exiting {
+			finish(v, err).Run()
+		}
+	}()
+	func() {
+		defer func() {
+			if value := recover(); value != nil {
+				err = &thread.PanicError{Value: value, Stack: debug.Stack()}
+			}
+		}()
+		v, err = fn()
+	}()
+	exiting = false
+	return finish(v, err)
+}

@@ -1,0 +1,65 @@
+package promise
+
+import "github.com/jthreads/jthreads/internal/thread"
+
+// IsDone reports whether there is an outcome, and if so orders the caller after it.
+func (c *Core) IsDone() bool {
+	if c.isDone.Load() == 0 {
+		return false
+	}
+	if c.channel.Get() != nil { // Whoever has seen the outcome must find it closed.
+		c.mu.Lock()
+		c.mu.Unlock() //nolint:staticcheck // Only the wait matters.
+	}
+	c.edge.Acquire()
+	return true
+}
+
+// IsCancelled reports whether the outcome is [Cancellation].
+func (p *Promise[T]) IsCancelled() bool {
+	return p.core.IsDone() && p.core.failure.Get() == Cancellation
+}
+
+// Outcome returns the outcome, which the caller knows that there is.
+func (p *Promise[T]) Outcome() (T, *Failure) { return p.value.Get(), p.core.failure.Get() }
+
+// Await waits, parked on blocker, and reports whether there is an outcome. That wins
+// over any cause of giving up, on entry too. Otherwise the error is that of
+// [thread.Terms.Check].
+func (c *Core) Await(blocker any, terms thread.Terms) (done bool, err error) {
+	if c.IsDone() {
+		return true, nil
+	}
+	if terms.Err() == nil && !terms.Expired() {
+		self := thread.Current()
+		if c.lockIfPending() {
+			c.waiters.Wait(self, &c.mu, thread.Reason{Blocker: blocker}, terms, struct{}{})
+		}
+		if c.IsDone() {
+			return true, nil
+		}
+	}
+	return false, terms.Check()
+}
+
+// Done returns a channel that is closed at the outcome.
+func (c *Core) Done() <-chan struct{} {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.channel.Get() == nil {
+		if c.isDone.Load() != 0 {
+			c.edge.Acquire()
+			return closed
+		}
+		c.channel.Set(make(chan struct{}))
+	}
+	return c.channel.Get()
+}
+
+// closed is the channel of promises that were done before they had one. It belongs
+// to no synctest bubble.
+var closed = func() chan struct{} {
+	c := make(chan struct{})
+	close(c)
+	return c
+}()
