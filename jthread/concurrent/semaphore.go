@@ -17,15 +17,17 @@ import (
 //
 // Waiters are served in order, each as soon as there is enough for it. A newcomer
 // may take permits that are too few for the first of them, so a large request
-// can wait for as long as small ones keep the count low.
+// can wait for as long as small ones keep the count low, unless the semaphore is
+// from [NewFairSemaphore].
 //
 // Every method that takes n panics if n is negative.
 //
-// Java: Semaphore, not fair.
+// Java: Semaphore.
 type Semaphore struct {
 	released race.Edge
 	count    waitq.Word // an int, frozen while anyone waits
 	waiters  waitq.Queue[int]
+	fair     prim.Var[bool]
 }
 
 // NewSemaphore returns a semaphore with the given number of permits. If that is
@@ -37,6 +39,16 @@ func NewSemaphore(permits int) *Semaphore {
 	s.freeze()
 	s.count.Set(uint64(permits))
 	s.thaw()
+	return s
+}
+
+// NewFairSemaphore is [NewSemaphore] for one that grants permits in order of
+// arrival; only [Semaphore.TryAcquire] goes ahead of waiting threads.
+//
+// Java: new Semaphore(int, true).
+func NewFairSemaphore(permits int) *Semaphore {
+	s := NewSemaphore(permits)
+	s.fair.Set(true)
 	return s
 }
 
@@ -58,21 +70,28 @@ func (s *Semaphore) AcquireContext(ctx context.Context, n int) error {
 	return err
 }
 
+// AcquireUninterruptibly is [Semaphore.Acquire], but an interrupt only sets the flag.
+//
+// Java: Semaphore.acquireUninterruptibly.
+func (s *Semaphore) AcquireUninterruptibly(n int) {
+	_, _ = s.acquire("AcquireUninterruptibly", n, thread.Terms{}.Uninterruptible()) // It cannot fail.
+}
+
 // TryAcquire takes n permits if they are available, and reports whether it did.
-// It ignores the interrupt flag.
+// It ignores the interrupt flag, and waiting threads even if s is fair.
 //
 // Java: Semaphore.tryAcquire(int).
 func (s *Semaphore) TryAcquire(n int) bool {
 	checkPermits("TryAcquire", n)
 	taken, frozen := s.takeFast(n)
 	if frozen {
-		taken, _ = s.takeSlow(n, thread.After(0).Uninterruptible())
+		taken, _ = s.takeSlow(n, atOnce, false)
 	}
 	return taken
 }
 
 // TryAcquireTimeout is [Semaphore.Acquire] for at most d, and reports whether it
-// took the permits.
+// took the permits. It respects fairness even if d is zero.
 //
 // Java: Semaphore.tryAcquire(int, long, TimeUnit).
 func (s *Semaphore) TryAcquireTimeout(n int, d time.Duration) (bool, error) {
@@ -89,10 +108,10 @@ func (s *Semaphore) acquire(op string, n int, terms thread.Terms) (bool, error) 
 	}
 	terms = terms.Start()
 	try := func() bool { taken, _ := s.takeFast(n); return taken }
-	if try() || s.count.Linger(terms, try) {
+	if try() || !s.fair.Get() && s.count.Linger(terms, try) {
 		return true, nil
 	}
-	return s.takeSlow(n, terms)
+	return s.takeSlow(n, terms, s.fair.Get())
 }
 
 func (s *Semaphore) takeFast(n int) (taken, frozen bool) {
@@ -117,9 +136,10 @@ func (s *Semaphore) takeFrom(w uint64, n int) bool {
 	return true
 }
 
-func (s *Semaphore) takeSlow(n int, terms thread.Terms) (bool, error) {
+// takeSlow takes n permits or waits for them, behind any waiter if inOrder.
+func (s *Semaphore) takeSlow(n int, terms thread.Terms, inOrder bool) (bool, error) {
 	_, taken, err := s.waiters.Await((*semaphoreGuard)(s), thread.Reason{Blocker: s}, terms, n, func() (int, bool) {
-		enough := s.permits() >= n
+		enough := s.permits() >= n && (!inOrder || s.waiters.Len() == 0)
 		if enough {
 			s.add(-n)
 		}
@@ -155,6 +175,45 @@ func (s *Semaphore) releaseSlow(n int) {
 	}
 	s.add(n)
 	s.thaw()
+}
+
+// Reduce takes n permits without waiting, so the count may become negative. It
+// panics, taking none, if the count would pass [math.MinInt].
+//
+// Java: Semaphore.reducePermits.
+func (s *Semaphore) Reduce(n int) {
+	checkPermits("Reduce", n)
+	s.freeze()
+	permits := s.permits()
+	if permits < math.MinInt+n {
+		s.thaw()
+		panic(thread.Misuse(thread.ErrIllegalArgument, "Reduce: %d fewer than %d permits would overflow", n, permits))
+	}
+	s.add(-n)
+	s.thaw()
+}
+
+// Drain sets the count to zero, and returns what it was, which may be negative.
+//
+// Java: Semaphore.drainPermits.
+func (s *Semaphore) Drain() int {
+	s.freeze()
+	defer s.thaw()
+	permits := s.permits()
+	if s.count.Set(0); permits > 0 {
+		s.released.Acquire()
+	}
+	return permits
+}
+
+// QueueLength returns the number of threads that wait for permits. One that is just
+// giving up may still count.
+//
+// Java: Semaphore.getQueueLength.
+func (s *Semaphore) QueueLength() int {
+	s.count.Mutex.Lock()
+	defer s.count.Mutex.Unlock()
+	return s.waiters.Len()
 }
 
 // Available returns the number of permits, which may be negative.

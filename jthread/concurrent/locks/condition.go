@@ -7,6 +7,7 @@ import (
 	"github.com/jthreads/jthreads/internal/prim"
 	"github.com/jthreads/jthreads/internal/thread"
 	"github.com/jthreads/jthreads/internal/waitq"
+	"github.com/jthreads/jthreads/jthread"
 )
 
 // A Condition is a wait set of a lock, which may have many. Get one from
@@ -63,6 +64,23 @@ func (c *Condition) AwaitTimeout(d time.Duration) (signalled bool, err error) {
 	return c.await("AwaitTimeout", thread.After(d))
 }
 
+// AwaitNanos is [Condition.AwaitTimeout], but returns what is left of d once the
+// caller has the lock back. That is zero or less after a timeout.
+//
+// Java: Condition.awaitNanos.
+func (c *Condition) AwaitNanos(d time.Duration) (left time.Duration, err error) {
+	start := time.Now()
+	_, err = c.await("AwaitNanos", thread.After(d))
+	return max(d, 0) - time.Since(start), err
+}
+
+// AwaitUntil is [Condition.AwaitTimeout] for the time until deadline.
+//
+// Java: Condition.awaitUntil.
+func (c *Condition) AwaitUntil(deadline time.Time) (signalled bool, err error) {
+	return c.await("AwaitUntil", thread.After(time.Until(deadline)))
+}
+
 // AwaitUninterruptibly is [Condition.Await], but an interrupt only sets the flag.
 //
 // Java: Condition.awaitUninterruptibly.
@@ -78,8 +96,15 @@ func (c *Condition) await(op string, terms thread.Terms) (signalled bool, err er
 	self, holds := c.self.Get(), l.holds.Get()
 	c.awaiting.Set(c.awaiting.Get() + 1)
 
+	reads := 0
+	if holds.reading {
+		reads = myReadHolds.Get().on(l)
+	}
+
 	// The next owner needs the mutex to signal, and t is queued by then.
-	l.release(l.surrender())
+	if l.release(l.surrender()); reads > 0 {
+		l.countReads(-reads)
+	}
 	why := thread.Reason{Kind: thread.OnCondition, Blocker: c, Lock: self}
 	_, signalled = c.waiters.Wait(t, (*guard)(l), why, terms, request{writer: t})
 
@@ -91,7 +116,9 @@ func (c *Condition) await(op string, terms thread.Terms) (signalled bool, err er
 		// In order, or a loop of waits with no time would keep the queue out.
 		l.queueFor(t, self, uninterruptible, true)
 	}
-	l.holds.Set(holds)
+	if l.holds.Set(holds); reads > 0 {
+		l.countReads(reads)
+	}
 	c.awaiting.Set(c.awaiting.Get() - 1)
 	switch {
 	case signalled:
@@ -136,6 +163,16 @@ func (c *Condition) WaitQueueLength() int {
 	l.word.Mutex.Lock()
 	defer l.word.Mutex.Unlock()
 	return c.waiters.Len()
+}
+
+// WaitingThreads returns the threads that wait to be signalled, the longest first.
+//
+// Java: ReentrantLock.getWaitingThreads.
+func (c *Condition) WaitingThreads() []*jthread.Thread {
+	l := c.ownedLock("WaitingThreads")
+	l.word.Mutex.Lock()
+	defer l.word.Mutex.Unlock()
+	return listThreads(nil, c.waiters.Threads())
 }
 
 // ownedLock returns c's lock. It panics, naming the public call op, unless the

@@ -1,5 +1,5 @@
 // Package locks provides Java's explicit locks: [ReentrantLock],
-// [ReentrantRWLock] and their [Condition].
+// [ReentrantRWLock] and their [Condition]; and [Synchronizer], for making others.
 //
 // A lock is owned by a thread, and any goroutine is one. Unlike a monitor or a
 // [sync.Mutex], it can be waited for with a timeout, an interrupt or a context.
@@ -12,7 +12,7 @@
 // could have succeeded at once. A timeout is reported as false, and one of zero
 // or less means "do not wait".
 //
-// Misuse panics with an error that matches monitor.ErrIllegalMonitorState, and
+// Misuse of a lock panics with an error that matches monitor.ErrIllegalMonitorState, and
 // leaves the lock as it was.
 //
 // Releasing a lock happens before the next thread acquires it, except that

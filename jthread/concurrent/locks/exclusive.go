@@ -139,7 +139,7 @@ func (l *lock) compete(t *thread.Thread, self thread.Lock, terms thread.Terms) b
 			l.take(t)
 			won = true
 		}
-		if l.awake.Set(false); won {
+		if l.successor.Set(nil); won {
 			l.thaw()
 			return true
 		}
@@ -180,6 +180,7 @@ func (l *lock) unlockSlow(thread.Key) {
 	w := l.surrender()
 	if h.reading {
 		w = w.plusReader()
+		l.countReads(-1)
 	}
 	l.release(w)
 	l.thaw()

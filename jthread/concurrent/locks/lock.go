@@ -1,12 +1,14 @@
 package locks
 
 import (
+	"iter"
 	"math"
 
 	"github.com/jthreads/jthreads/internal/prim"
 	"github.com/jthreads/jthreads/internal/race"
 	"github.com/jthreads/jthreads/internal/thread"
 	"github.com/jthreads/jthreads/internal/waitq"
+	"github.com/jthreads/jthreads/jthread"
 )
 
 // A lock implements both public locks. A ReentrantLock never has readers. A method
@@ -24,14 +26,18 @@ import (
 type lock struct {
 	written, read race.Edge // released by writers, and by readers
 
-	word   waitq.Word                  // its mutex guards awake and waiters too
+	word   waitq.Word                  // its mutex guards successor and waiters too
 	holds  prim.Var[ownerHolds]        // used by the owner alone
 	owner  prim.Pointer[thread.Thread] // the last to own it; may lag behind the word
 	reader prim.Pointer[readHolds]     // the last to read it, which then needs no lookup
 
-	fair    prim.Var[bool]
-	awake   prim.Var[bool] // the successor is competing, so a release wakes nobody
-	waiters waitq.Queue[request]
+	// moreReads counts the read holds that the word does not: all of the owner's, and
+	// all but the first of a reader's.
+	moreReads prim.Uint64
+
+	fair      prim.Var[bool]
+	successor prim.Var[*thread.Thread] // while it competes, a release wakes nobody
+	waiters   waitq.Queue[request]
 }
 
 // ownerHolds is what an owner has beyond one write hold.
@@ -73,7 +79,7 @@ func (l *lock) set(w word) { l.word.Set(uint64(w)) }
 func (l *lock) thaw() {
 	w := l.admit(word(l.word.Get()))
 	l.set(w)
-	if l.awake.Get() {
+	if l.awake() {
 		l.word.Thaw(l.fair.Get() || w.has(shared))
 	} else {
 		l.word.Thaw(l.waiters.Len() > 0)
@@ -88,7 +94,7 @@ func (g *guard) Unlock() { (*lock)(g).thaw() }
 
 // admit grants the waiters that the frozen word w allows, and returns the result.
 func (l *lock) admit(w word) word {
-	for !w.has(exclusive) && !l.awake.Get() && l.waiters.Len() > 0 {
+	for !w.has(exclusive) && !l.awake() && l.waiters.Len() > 0 {
 		switch r := l.waiters.Front(); {
 		case r.writer != nil && w.hasReaders():
 			return w
@@ -99,7 +105,7 @@ func (l *lock) admit(w word) word {
 			w = ownedBy(r.writer.Key())
 			l.noteOwner(r.writer)
 		default:
-			l.awake.Set(true)
+			l.successor.Set(r.writer)
 		}
 	}
 	return w
@@ -117,16 +123,35 @@ func forLock(self thread.Lock) thread.Reason {
 	return thread.Reason{Kind: thread.ForLock, Blocker: self.Public(), Lock: self}
 }
 
+func (l *lock) awake() bool { return l.successor.Get() != nil }
+
 // contended reports whether anyone waits for l, which is frozen.
-func (l *lock) contended() bool { return l.awake.Get() || l.waiters.Len() > 0 }
+func (l *lock) contended() bool { return l.awake() || l.waiters.Len() > 0 }
 
 func (l *lock) queueLength() int {
 	l.word.Mutex.Lock()
 	defer l.word.Mutex.Unlock()
-	if l.awake.Get() {
+	if l.awake() {
 		return l.waiters.Len() + 1
 	}
 	return l.waiters.Len()
+}
+
+func (l *lock) queuedThreads() []*jthread.Thread {
+	l.word.Mutex.Lock()
+	defer l.word.Mutex.Unlock()
+	return listThreads(l.successor.Get(), l.waiters.Threads())
+}
+
+// listThreads returns first, unless it is nil, and the rest.
+func listThreads(first *thread.Thread, rest iter.Seq[*thread.Thread]) (threads []*jthread.Thread) {
+	if first != nil {
+		threads = append(threads, (*jthread.Thread)(first))
+	}
+	for t := range rest {
+		threads = append(threads, (*jthread.Thread)(t))
+	}
+	return threads
 }
 
 // checkNotSuspended panics, naming the public call op, if waiting for l's owner

@@ -26,6 +26,17 @@ import (
 // Java: ReentrantReadWriteLock.
 type ReentrantRWLock struct{ impl lock }
 
+// NewFairRWLock returns a lock that is granted in order of arrival, to adjacent
+// readers together. Only [ReentrantRWLock.TryLock], [ReentrantRWLock.TryRLock] and
+// a thread that holds it already go ahead of waiting threads.
+//
+// Java: new ReentrantReadWriteLock(true).
+func NewFairRWLock() *ReentrantRWLock {
+	l := new(ReentrantRWLock)
+	l.impl.fair.Set(true)
+	return l
+}
+
 // Lock is [ReentrantLock.Lock] for the write lock.
 //
 // Java: WriteLock.lock.
@@ -84,6 +95,17 @@ func (l *ReentrantRWLock) HoldCount() int { return l.impl.holdCount() }
 //
 // Java: ReentrantReadWriteLock.getQueueLength.
 func (l *ReentrantRWLock) QueueLength() int { return l.impl.queueLength() }
+
+// QueuedThreads returns the threads that [ReentrantRWLock.QueueLength] counts, the
+// longest waiter first.
+//
+// Java: ReentrantReadWriteLock.getQueuedThreads.
+func (l *ReentrantRWLock) QueuedThreads() []*jthread.Thread { return l.impl.queuedThreads() }
+
+// IsLocked reports whether any thread holds the write lock.
+//
+// Java: ReentrantReadWriteLock.isWriteLocked.
+func (l *ReentrantRWLock) IsLocked() bool { return l.impl.ownerKey() != 0 }
 
 // Owner returns the thread that holds the write lock, or nil.
 //
@@ -145,15 +167,31 @@ func (l *ReentrantRWLock) RUnlock() { l.impl.runlock() }
 // Java: ReentrantReadWriteLock.getReadHoldCount.
 func (l *ReentrantRWLock) ReadHoldCount() int { return myReadHolds.Get().on(&l.impl) }
 
+// ReadLockCount returns the number of read holds that all threads have.
+//
+// Java: ReentrantReadWriteLock.getReadLockCount.
+func (l *ReentrantRWLock) ReadLockCount() int { return l.impl.readCount() }
+
+// ReadLock returns l's read methods as a [Lock]. The blocker of its waiters is l.
+//
+// Java: ReadWriteLock.readLock.
+func (l *ReentrantRWLock) ReadLock() Lock { return (*readLock)(l) }
+
 // RLocker returns a Locker whose Lock and Unlock are l's RLock and RUnlock.
 //
 // Java: ReadWriteLock.readLock.
-func (l *ReentrantRWLock) RLocker() sync.Locker { return (*readLocker)(l) }
+func (l *ReentrantRWLock) RLocker() sync.Locker { return l.ReadLock() }
 
-type readLocker ReentrantRWLock
+type readLock ReentrantRWLock
 
-func (r *readLocker) Lock()   { (*ReentrantRWLock)(r).RLock() }
-func (r *readLocker) Unlock() { (*ReentrantRWLock)(r).RUnlock() }
+func (r *readLock) whole() *ReentrantRWLock               { return (*ReentrantRWLock)(r) }
+func (r *readLock) Lock()                                 { r.whole().RLock() }
+func (r *readLock) LockInterruptibly() error              { return r.whole().RLockInterruptibly() }
+func (r *readLock) LockContext(ctx context.Context) error { return r.whole().RLockContext(ctx) }
+func (r *readLock) TryLock() bool                         { return r.whole().TryRLock() }
+func (r *readLock) Unlock()                               { r.whole().RUnlock() }
+
+func (r *readLock) TryLockTimeout(d time.Duration) (bool, error) { return r.whole().TryRLockTimeout(d) }
 
 // A rwLockView is a ReentrantRWLock as a thread.Lock.
 type rwLockView ReentrantRWLock

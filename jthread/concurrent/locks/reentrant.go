@@ -97,6 +97,17 @@ func (l *ReentrantLock) HoldCount() int { return l.impl.holdCount() }
 // Java: ReentrantLock.getQueueLength.
 func (l *ReentrantLock) QueueLength() int { return l.impl.queueLength() }
 
+// QueuedThreads returns the threads that [ReentrantLock.QueueLength] counts, the
+// longest waiter first.
+//
+// Java: ReentrantLock.getQueuedThreads.
+func (l *ReentrantLock) QueuedThreads() []*jthread.Thread { return l.impl.queuedThreads() }
+
+// IsLocked reports whether any thread owns l.
+//
+// Java: ReentrantLock.isLocked.
+func (l *ReentrantLock) IsLocked() bool { return l.impl.ownerKey() != 0 }
+
 // Owner returns the thread that owns l, or nil.
 //
 // Java: ReentrantLock.getOwner.

@@ -1,6 +1,8 @@
 package locks
 
 import (
+	"math"
+
 	"github.com/jthreads/jthreads/internal/prim"
 	"github.com/jthreads/jthreads/internal/thread"
 )
@@ -38,6 +40,9 @@ func (l *lock) addReadHold(op string, enterSlow func() bool) bool {
 	case n == 0 && !l.enterFast(h) && !enterSlow():
 		return false
 	}
+	if n > 0 {
+		l.countReads(1)
+	}
 	if l.reader.Load() != h {
 		l.reader.Store(h)
 	}
@@ -64,6 +69,7 @@ func (l *lock) enterAsOwner() bool {
 		return false
 	}
 	l.setOwnerReading(true)
+	l.countReads(1)
 	return true
 }
 
@@ -140,10 +146,12 @@ func (l *lock) runlockSlow() {
 	if n == 0 {
 		panic(misuse("RUnlock", "current thread has no read hold"))
 	}
-	if h.set(l, n-1); n == 1 {
-		l.read.Release()
-		l.leave()
+	if h.set(l, n-1); n > 1 {
+		l.countReads(-1)
+		return
 	}
+	l.read.Release()
+	l.leave()
 }
 
 // leave removes a reader.
@@ -152,6 +160,7 @@ func (l *lock) leave() {
 		switch w := l.load(); {
 		case w.has(exclusive): // Only the caller can be the writer.
 			l.setOwnerReading(false)
+			l.countReads(-1)
 			return
 		case w.has(frozen):
 			l.release(l.freeze().minusReader())
@@ -162,6 +171,15 @@ func (l *lock) leave() {
 		}
 		prim.BackOff()
 	}
+}
+
+func (l *lock) countReads(n int) { l.moreReads.Add(uint64(n)) }
+
+// readCount returns the read holds of all threads.
+func (l *lock) readCount() int {
+	w := l.freeze() // so that both parts are of one instant
+	defer l.thaw()
+	return int(min(w.readers()+l.moreReads.Load(), math.MaxInt))
 }
 
 // onlyReading reports whether the caller has read holds and no write hold.

@@ -42,6 +42,14 @@ func (w word) owner() thread.Key {
 	return thread.Key(w &^ frozen >> numberShift)
 }
 
+// readers returns the number of reading threads, other than the owner.
+func (w word) readers() uint64 {
+	if !w.has(shared) {
+		return 0
+	}
+	return uint64(w &^ frozen >> numberShift)
+}
+
 // released returns w without its owner.
 func (w word) released() word { return w &^ exclusive }
 
