@@ -272,10 +272,7 @@ func TestItemGoesToExactlyOneTaker(t *testing.T) {
 	againstEachRival(t, 3, func(r *explore.Run, q *quitter) {
 		queue := concurrent.NewBlockingQueue[int](1)
 		var first, second int
-		q.queueUp(func() {
-			q.call(func(d time.Duration) (ok bool, err error) { first, ok, err = queue.PollTimeout(d); return ok, err },
-				func(ctx context.Context) (err error) { first, err = queue.TakeContext(ctx); return err })
-		}, func() { second, _ = queue.Take() })
+		q.queueUp(func() { first = q.take(queue) }, func() { second, _ = queue.Take() })
 		require.True(r, queue.Offer(1))
 		want := map[bool][]int{true: {1, 2, 0}, false: {0, 1, 1}}[q.granted()]
 		r.Setup(func() { queue.Offer(2); r.Wait() })
@@ -287,10 +284,7 @@ func TestRoomGoesToExactlyOnePutter(t *testing.T) {
 	againstEachRival(t, 3, func(r *explore.Run, q *quitter) {
 		queue := concurrent.NewBlockingQueue[int](1)
 		queue.Offer(0)
-		q.queueUp(func() {
-			q.call(func(d time.Duration) (bool, error) { return queue.OfferTimeout(1, d) },
-				func(ctx context.Context) error { return queue.PutContext(ctx, 1) })
-		}, func() { require.NoError(r, queue.Put(2)) })
+		q.queueUp(func() { q.put(queue, 1) }, func() { require.NoError(r, queue.Put(2)) })
 		queue.Poll()
 		want := map[bool][]int{true: {1, 2}, false: {2}}[q.granted()]
 		var got []int

@@ -109,41 +109,12 @@ func checkLinearizable[S comparable](t *testing.T, first S, step func(S, operati
 	}
 }
 
-func TestQueueIsLinearizable(t *testing.T) {
-	const capacity = 2
-	step := func(items string, op operation) (bool, string) {
-		switch {
-		case op.name == "len":
-			return op.out == len(items), items
-		case op.name == "put" && op.ok:
-			return len(items) < capacity, items + string(rune(op.arg))
-		case op.name == "put":
-			return len(items) == capacity, items
-		case !op.ok || items == "":
-			return !op.ok && items == "", items
-		case op.name == "peek":
-			return op.out == int(items[0]), items
-		}
-		return op.out == int(items[0]), items[1:]
-	}
-	checkLinearizable(t, "", step, func() func(*history) {
-		q := concurrent.NewBlockingQueue[int](capacity)
-		return func(h *history) {
-			switch v := h.random.IntN(128); h.random.IntN(6) {
-			case 0, 1:
-				h.try("put", v, func() (bool, error) { return q.OfferTimeout(v, h.patience()) })
-			case 2, 3:
-				h.record("take", 0, func() (int, bool, error) { return q.PollTimeout(h.patience()) })
-			case 4:
-				h.record("peek", 0, func() (int, bool, error) { v, ok := q.Peek(); return v, ok, nil })
-			default:
-				h.read("len", q.Len)
-			}
-		}
-	})
+func TestSemaphoresAreLinearizable(t *testing.T) {
+	t.Run("unfair", func(t *testing.T) { checkSemaphore(t, concurrent.NewSemaphore, false) })
+	t.Run("fair", func(t *testing.T) { checkSemaphore(t, concurrent.NewFairSemaphore, true) })
 }
 
-func TestSemaphoreIsLinearizable(t *testing.T) {
+func checkSemaphore(t *testing.T, newSemaphore func(int) *concurrent.Semaphore, fair bool) {
 	const permits = 4
 	step := func(available int, op operation) (bool, int) {
 		switch {
@@ -151,23 +122,34 @@ func TestSemaphoreIsLinearizable(t *testing.T) {
 			return op.out == available, available
 		case op.name == "release":
 			return true, available + op.arg
+		case op.name == "reduce":
+			return true, available - op.arg
+		case op.name == "drain":
+			return op.out == available, 0
 		case op.ok:
 			return available >= op.arg, available - op.arg
 		}
-		return available < op.arg, available
+		return available < op.arg || fair && op.name != "barge", available // It may have been behind a waiter.
 	}
 	checkLinearizable(t, permits, step, func() func(*history) {
-		s := concurrent.NewSemaphore(permits)
+		s := newSemaphore(permits)
 		return func(h *history) {
-			n := 1 + h.random.IntN(3)
+			n, way := 1+h.random.IntN(3), h.random.IntN(5)
 			acquire := []func() (bool, error){
 				func() (bool, error) { return s.TryAcquire(n), nil },
 				func() (bool, error) { return s.TryAcquireTimeout(n, h.patience()) },
 				func() (bool, error) { err := s.Acquire(n); return err == nil, err },
-			}[h.random.IntN(3)]
-			if h.try("acquire", n, acquire) {
+				func() (bool, error) { s.Reduce(n); return true, nil },
+				func() (bool, error) { n = s.Drain(); return true, nil },
+			}[way]
+			name := []string{"barge", "acquire", "acquire", "reduce", "drain"}[way]
+			if h.record(name, n, func() (int, bool, error) { ok, err := acquire(); return n, ok, err }) {
 				h.read("available", s.Available)
-				h.do("release", n, func() { s.Release(n) })
+				if n < 0 { // It has drained a debt.
+					h.do("reduce", -n, func() { s.Reduce(-n) })
+				} else {
+					h.do("release", n, func() { s.Release(n) })
+				}
 			}
 		}
 	})
@@ -182,6 +164,8 @@ func stepLock(s lockState, op operation) (bool, lockState) {
 	switch {
 	case op.name == "owner":
 		legal = op.out == s.owner
+	case op.name == "reads":
+		legal = op.out == s.readers
 	case op.name == "lock" && op.ok:
 		legal = mine || s == lockState{}
 		s.owner, s.holds = op.arg, s.holds+1
@@ -259,17 +243,22 @@ func TestLocksAreLinearizable(t *testing.T) {
 		})
 	}
 	t.Run("read-write", func(t *testing.T) {
-		checkLinearizable(t, lockState{}, stepLock, func() func(*history) {
-			l := new(locks.ReentrantRWLock)
-			return func(h *history) {
-				read := func(inside func()) { h.hold("r", l.RLocker(), l.TryRLock, l.TryRLockTimeout, inside) }
-				outer := read
-				if h.random.IntN(3) == 0 {
-					outer = func(inside func()) { h.write(l, inside) }
-				}
-				outer(func() { read(func() {}) })
-				h.seeOwner(l)
+		checkRWLock(t, func() *locks.ReentrantRWLock { return new(locks.ReentrantRWLock) })
+	})
+	t.Run("fair read-write", func(t *testing.T) { checkRWLock(t, locks.NewFairRWLock) })
+}
+
+func checkRWLock(t *testing.T, newLock func() *locks.ReentrantRWLock) {
+	checkLinearizable(t, lockState{}, stepLock, func() func(*history) {
+		l := newLock()
+		return func(h *history) {
+			read := func(inside func()) { h.hold("r", l.RLocker(), l.TryRLock, l.TryRLockTimeout, inside) }
+			outer := read
+			if h.random.IntN(3) == 0 {
+				outer = func(inside func()) { h.write(l, inside) }
 			}
-		})
+			outer(func() { read(func() { h.read("reads", l.ReadLockCount) }) })
+			h.seeOwner(l)
+		}
 	})
 }

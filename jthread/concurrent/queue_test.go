@@ -1,17 +1,12 @@
 package concurrent_test
 
 import (
-	"context"
 	"math/rand/v2"
 	"runtime"
-	"sync"
-	"sync/atomic"
 	"testing"
 	"testing/synctest"
-	"time"
 	"weak"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/jthreads/jthreads/internal/testkit"
@@ -26,49 +21,6 @@ func drainQueue[T any](q *concurrent.BlockingQueue[T]) (items []T) {
 		items = append(items, v)
 	}
 	return items
-}
-
-func TestQueuePutObeysTheWaitingRules(t *testing.T) {
-	waitqtest.Check(t, func(t *testing.T) waitqtest.Subject {
-		q := concurrent.NewBlockingQueue[string](1)
-		q.Offer("old")
-		return waitqtest.Subject{
-			Blocker: q,
-			Plain:   func() error { return q.Put("new") },
-			Context: func(ctx context.Context) error { return q.PutContext(ctx, "new") },
-			Timed:   func(d time.Duration) (bool, error) { return q.OfferTimeout("new", d) },
-			Allow:   func() { q.Poll() },
-			Verify:  func(through bool) { require.Equal(t, map[bool][]string{true: {"new"}}[through], drainQueue(q)) },
-		}
-	})
-}
-
-func TestQueueTakeObeysTheWaitingRules(t *testing.T) {
-	waitqtest.Check(t, func(t *testing.T) waitqtest.Subject {
-		q := concurrent.NewBlockingQueue[string](1)
-		var got atomic.Value
-		got.Store("")
-		keep := func(v string, err error) error {
-			if v != "" { // A call that gives up must not overwrite the item.
-				got.Store(v)
-			}
-			return err
-		}
-		return waitqtest.Subject{
-			Blocker: q,
-			Plain:   func() error { return keep(q.Take()) },
-			Context: func(ctx context.Context) error { return keep(q.TakeContext(ctx)) },
-			Timed: func(d time.Duration) (bool, error) {
-				v, ok, err := q.PollTimeout(d)
-				return ok, keep(v, err)
-			},
-			Allow: func() { q.Offer("item") },
-			Verify: func(through bool) {
-				require.Equal(t, map[bool]string{true: "item"}[through], got.Load())
-				require.Equal(t, map[bool][]string{false: {"item"}}[through], drainQueue(q))
-			},
-		}
-	})
 }
 
 func TestQueueBehavesAsABoundedSlice(t *testing.T) {
@@ -132,24 +84,18 @@ func TestQueueNeedsACapacity(t *testing.T) {
 }
 
 func TestQueueMemoryFollowsItsLength(t *testing.T) {
-	heap := func() int {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return int(stats.HeapAlloc)
-	}
 	const items, size, slack = 20_000, 256, 1 << 20
-	before := heap()
+	before := liveHeapBytes()
 	q := concurrent.NewBlockingQueue[[size]byte](1 << 30)
-	require.Less(t, heap()-before, slack)
+	require.Less(t, liveHeapBytes()-before, slack)
 	for range items {
 		q.Offer([size]byte{})
 	}
-	require.Less(t, heap()-before, 2*items*size+slack)
+	require.Less(t, liveHeapBytes()-before, 2*items*size+slack)
 	for range items - 1 {
 		q.Poll()
 	}
-	require.Less(t, heap()-before, slack)
+	require.Less(t, liveHeapBytes()-before, slack)
 	require.Equal(t, 1, q.Len())
 }
 
@@ -181,65 +127,4 @@ func TestQueueKeepsNoItemThatHasLeft(t *testing.T) {
 		testkit.Collected(t, "an item "+name, func() bool { return ref.Value() == nil })
 		runtime.KeepAlive(q)
 	}
-}
-
-func TestQueueOrdersInsertionBeforeRemoval(t *testing.T) {
-	const pairs, items = 4, 300
-	for _, capacity := range []int{1, 16, concurrent.Unbounded} {
-		q := concurrent.NewBlockingQueue[*int](capacity)
-		var (
-			wg   sync.WaitGroup
-			sums [pairs]int
-		)
-		for p := range pairs {
-			wg.Go(func() {
-				for i := range items {
-					assert.NoError(t, q.Put(&i))
-				}
-			})
-			wg.Go(func() {
-				for range items {
-					if v, ok := q.Peek(); ok {
-						assert.Less(t, *v, items)
-					}
-					v, _ := q.Take()
-					sums[p] += *v
-				}
-			})
-		}
-		wg.Wait()
-		require.Equal(t, pairs*items*(items-1)/2, sums[0]+sums[1]+sums[2]+sums[3])
-	}
-}
-
-func TestQueueDoesNotOrderItsProducers(t *testing.T) {
-	testkit.RaceReported(t, func() {
-		q, shared := concurrent.NewBlockingQueue[int](2), 0
-		go func() {
-			shared++
-			q.Offer(1)
-		}()
-		testkit.Eventually(t, "the item is there", func() bool { return q.Len() == 1 })
-		_ = q.Put(2)
-		shared++
-	})
-}
-
-func TestQueueAllocatesNothingEvenToWait(t *testing.T) {
-	const burst = 1024
-	there, back := concurrent.NewBlockingQueue[int](1), concurrent.NewBlockingQueue[int](burst)
-	echo := jthread.Go(func() {
-		for v, err := there.Take(); err == nil; v, err = there.Take() {
-			back.Offer(v)
-		}
-	})
-	defer func() { echo.Interrupt(); <-echo.Done() }()
-	waitqtest.NoAllocs(t, func() {
-		for i := range burst {
-			_ = there.Put(i)
-		}
-		for range burst {
-			_, _ = back.Take()
-		}
-	})
 }

@@ -19,8 +19,13 @@ import (
 )
 
 func TestSemaphoreAcquireObeysTheWaitingRules(t *testing.T) {
+	t.Run("unfair", func(t *testing.T) { checkAcquire(t, concurrent.NewSemaphore) })
+	t.Run("fair", func(t *testing.T) { checkAcquire(t, concurrent.NewFairSemaphore) })
+}
+
+func checkAcquire(t *testing.T, newSemaphore func(int) *concurrent.Semaphore) {
 	waitqtest.Check(t, func(t *testing.T) waitqtest.Subject {
-		s := concurrent.NewSemaphore(1)
+		s := newSemaphore(1)
 		return waitqtest.Subject{
 			Blocker: s,
 			Plain:   func() error { return s.Acquire(2) },

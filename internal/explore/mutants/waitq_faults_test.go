@@ -16,22 +16,22 @@ var _ = seed([]fault{
 		"a signal is spent on a waiter that has given up", "waitq/queue.go",
 		"\t\t\treturn true\n\t\t}", "\t\t}\n\t\treturn true", "TestSignalIsNeverLost",
 	}, {
-		"a lock with waiters is released on the fast path", "../jthread/concurrent/locks/lock.go",
+		"a lock with waiters is released on the fast path", concurrent + "locks/lock.go",
 		"l.word.Thaw(l.waiters.Len() > 0)", "l.word.Thaw(false)", "TestLockExcludesNewcomers",
 	}, {
-		"a reader that has given up is counted", "../jthread/concurrent/locks/lock.go",
+		"a reader that has given up is counted", concurrent + "locks/lock.go",
 		"case !l.waiters.GrantFront(&l.word.Mutex, request{}):", "case !l.waiters.GrantFront(&l.word.Mutex, request{}) && r.writer != nil:", "TestReaderThatGivesUpIsNotCounted",
 	}, {
-		"permits go to a waiter that has given up", "../jthread/concurrent/semaphore.go",
+		"permits go to a waiter that has given up", concurrent + "semaphore.go",
 		"s.waiters.GrantFront(&s.count.Mutex, n) {", "s.waiters.GrantFront(&s.count.Mutex, n) || true {", "TestPermitsAreNeverLost",
 	}, {
-		"a semaphore with waiters is released on the fast path", "../jthread/concurrent/semaphore.go",
+		"a semaphore with waiters is released on the fast path", concurrent + "semaphore.go",
 		"s.count.Thaw(s.waiters.Len() > 0)", "s.count.Thaw(false)", "TestPermitReleasedAsItsWaiterArrivesIsFound",
 	}, {
 		"a word is frozen after it is read", "waitq/word.go",
 		"w.value.Set(w.bits.Or(Frozen))", "w.value.Set(w.bits.Load())\n\t\tw.bits.Or(Frozen)", "TestPermitReleasedAsItsWaiterArrivesIsFound",
 	}, {
-		"room in a queue admits no producer", "../jthread/concurrent/queue.go",
-		"if next, ok := q.putters.Grant(&q.mu, none); ok {", "if next := none; false {", "TestRoomGoesToExactlyOnePutter",
+		"room in a queue admits no producer", concurrent + "queue_handover.go",
+		"case q.putters.Len() > 0:", "case false:", "TestRoomGoesToExactlyOnePutter",
 	},
 }...)

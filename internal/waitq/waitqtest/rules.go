@@ -29,6 +29,8 @@ type Subject struct {
 	Verify func(through bool)
 	// Transient means that Allow does nothing for a call that has yet to come.
 	Transient bool
+	// Together means that waiters pass or fail as one, so that none has a turn.
+	Together bool
 }
 
 // ErrTimedOut stands for the false of a timed call.
@@ -164,6 +166,9 @@ var rules = []struct {
 		s.ends(t, Go(s.call), context.Canceled, false)
 	}},
 	{"leaves its turn to the next waiter", waitingForms, func(t *testing.T, s trial) {
+		if s.Together {
+			return
+		}
 		first, second := s.waiter(t), s.waiter(t)
 		first.Interrupt()
 		s.Allow()

@@ -9,10 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/jthreads/jthreads/internal/testkit"
-	"github.com/jthreads/jthreads/jthread"
+	"github.com/jthreads/jthreads/internal/waitq/waitqtest"
 	"github.com/jthreads/jthreads/jthread/concurrent/locks"
-	"github.com/jthreads/jthreads/status"
 )
 
 // The plain variables here are checked by the race detector as well.
@@ -87,14 +85,8 @@ func TestLocksHideNoRace(t *testing.T) {
 		"only looking": {holding(&a, nothing), func() { a.Owner(); a.QueueLength(); a.HoldCount() }},
 		"a failed try": {func() { holding(&a, nothing)(); a.Lock() }, func() { _, _ = a.TryLockTimeout(1); a.TryRLock() }},
 	} {
-		t.Run(name, func(t *testing.T) {
-			testkit.RaceReported(t, func() {
-				shared := 0
-				first := jthread.Go(func() { shared++; sides[0]() })
-				testkit.AwaitStatus(t, first, status.WordTerminated)
-				sides[1]()
-				shared++
-			})
-		})
+		t.Run(name, func(t *testing.T) { waitqtest.Unordered(t, increment, sides[0], sides[1]) })
 	}
 }
+
+func increment(n *int) { *n++ }

@@ -18,11 +18,9 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // writeLock is what a ReentrantLock and a ReentrantRWLock have in common.
 type writeLock interface {
-	sync.Locker
-	LockInterruptibly() error
-	LockContext(context.Context) error
-	TryLock() bool
-	TryLockTimeout(time.Duration) (bool, error)
+	locks.Lock
+	IsLocked() bool
+	QueuedThreads() []*jthread.Thread
 	IsHeldByCurrentThread() bool
 	HoldCount() int
 	QueueLength() int
@@ -31,9 +29,10 @@ type writeLock interface {
 }
 
 var kinds = map[string]func() writeLock{
-	"unfair":     func() writeLock { return new(locks.ReentrantLock) },
-	"fair":       func() writeLock { return locks.NewFairLock() },
-	"read-write": func() writeLock { return new(locks.ReentrantRWLock) },
+	"unfair":          func() writeLock { return new(locks.ReentrantLock) },
+	"fair":            func() writeLock { return locks.NewFairLock() },
+	"read-write":      func() writeLock { return new(locks.ReentrantRWLock) },
+	"fair read-write": func() writeLock { return locks.NewFairRWLock() },
 }
 
 // eachKind runs test on a new lock of each kind, in real time.
