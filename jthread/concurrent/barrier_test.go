@@ -143,7 +143,7 @@ func TestOnceTheActionHasBegunThePartiesPass(t *testing.T) {
 		for _, c := range append(parties, reset) {
 			c.Waits(t, status.WordParked, b)
 		}
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		for _, c := range append(parties, last, reset) {
 			c.Returns(t, nil)
 		}
@@ -199,7 +199,8 @@ func TestBrokenBarrierOrdersNothing(t *testing.T) {
 func TestBarrierAllocatesNothing(t *testing.T) {
 	b := concurrent.NewCyclicBarrier(2, func() error { return nil })
 	peer := jthread.Go(func() {
-		for lessIndex(b.Await()) == nil {
+		for err := error(nil); err == nil; {
+			_, err = b.Await()
 		}
 	})
 	defer func() { peer.Interrupt(); <-peer.Done() }()

@@ -119,7 +119,8 @@ func TestSlowComparatorStarvesNobody(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		q := filled(concurrent.NewPriorityQueue(func(a, b int) int { time.Sleep(time.Second); return cmp.Compare(a, b) }), 0)
 		hog := waitqtest.Do(func() {
-			for q.Put(1) == nil {
+			for err := error(nil); err == nil; {
+				err = q.Put(1)
 			}
 		})
 		require.LessOrEqual(t, q.Len(), waitq.MaxLosses+2)

@@ -30,7 +30,7 @@ func (c *taker) getsAfter(t *testing.T, d time.Duration, want int) {
 	time.Sleep(d - 1)
 	synctest.Wait()
 	require.True(t, c.IsAlive(), "it returned early")
-	time.Sleep(1)
+	time.Sleep(time.Nanosecond)
 	c.gets(t, want)
 }
 

@@ -80,7 +80,7 @@ func TestAwaitNanosReturnsWhatIsLeftOnceTheLockIsBack(t *testing.T) {
 		c := l.NewCondition()
 		l.Lock()
 		for d, want := range map[time.Duration]time.Duration{10: 7, 2: -1, math.MaxInt64: math.MaxInt64 - 3} {
-			go holding(l, func() { time.Sleep(1); c.Signal(); time.Sleep(2) })()
+			go holding(l, func() { time.Sleep(time.Nanosecond); c.Signal(); time.Sleep(2 * time.Nanosecond) })()
 			left, err := c.AwaitNanos(d)
 			require.NoError(t, err)
 			require.Equal(t, want, left)

@@ -27,7 +27,7 @@ func TestFairRWLockGoesInOrderWithAdjacentReadersTogether(t *testing.T) {
 		sides := []locks.Lock{l.ReadLock(), l.ReadLock(), l, l, l.ReadLock(), l, l.ReadLock(), l.ReadLock()}
 		turns := make([]time.Duration, len(sides))
 		for i, side := range sides {
-			waitqtest.Do(holding(side, func() { turns[i] = time.Since(start); time.Sleep(1) }))
+			waitqtest.Do(holding(side, func() { turns[i] = time.Since(start); time.Sleep(time.Nanosecond) }))
 		}
 		l.Unlock()
 		l.Lock() // behind them all

@@ -128,7 +128,7 @@ func TestTimeoutSpansEveryTry(t *testing.T) {
 		for range 3 {
 			s.Release(0)
 			c.Waits(t, status.WordParkedTimed, s)
-			time.Sleep(1)
+			time.Sleep(time.Nanosecond)
 		}
 		c.Returns(t, waitqtest.ErrTimedOut)
 	})
