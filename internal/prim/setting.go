@@ -29,7 +29,7 @@ func (s *Switch) Set(on bool) {
 }
 
 // Parallel reports whether two goroutines can run at once.
-func Parallel() bool { return min(runtime.GOMAXPROCS(0), runtime.NumCPU()) > 1 }
+func Parallel() bool { return !hooked && min(runtime.GOMAXPROCS(0), runtime.NumCPU()) > 1 }
 
 // InBubble reports whether now, a result of time.Now, was read in a synctest
 // bubble. The clock there has no monotonic reading for Round to strip.

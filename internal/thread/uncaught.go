@@ -73,7 +73,9 @@ func (t *Thread) nearestHandler() Handler {
 func (t *Thread) uncaught(err *PanicError) {
 	h := t.nearestHandler()
 	if h == nil {
-		fmt.Fprintf(os.Stderr, "Exception in thread %q %v\n%s", t.Name(), err, err.Stack)
+		if !explorerTakes(err) {
+			fmt.Fprintf(os.Stderr, "Exception in thread %q %v\n%s", t.Name(), err, err.Stack)
+		}
 		return
 	}
 	defer func() {

@@ -1,0 +1,5 @@
+//go:build !jthreads_hooked
+
+package prim
+
+const hooked = false

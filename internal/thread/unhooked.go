@@ -1,0 +1,5 @@
+//go:build !jthreads_hooked
+
+package thread
+
+func explorerTakes(*PanicError) bool { return false }
