@@ -51,3 +51,7 @@ func address(v any) uint64 {
 	}
 	return 0
 }
+
+// NeedsItsOwner reports whether only its owner can release the lock o. A
+// Synchronizer's rules may let anyone.
+func (o Object) NeedsItsOwner() bool { return o.Type != "locks.Synchronizer" }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jthreads/jthreads/internal/describe"
 	"github.com/jthreads/jthreads/internal/goid"
 	"github.com/jthreads/jthreads/internal/thread"
 )
@@ -64,7 +65,7 @@ func (p printer) joinCycles(cycles [][]uint64) {
 func (p printer) abandoned(threads []Thread) {
 	found := false
 	for _, t := range threads {
-		if t.Wait == nil || !t.Wait.OwnerEnded {
+		if t.Wait == nil || !t.Wait.OwnerEnded || !describe.Object(t.Wait.Object).NeedsItsOwner() {
 			continue
 		}
 		if !found {

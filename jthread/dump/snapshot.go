@@ -72,7 +72,8 @@ type Wait struct {
 	// OwnerSetAside means that the holder or joined thread is an identity of
 	// Owner that cannot run until a call of jthread.Attach returns.
 	OwnerSetAside bool `json:"ownerSetAside,omitempty"`
-	// OwnerEnded means that the holder has ended, and so will hold it for ever.
+	// OwnerEnded means that the holder has ended, and so will hold it for ever,
+	// unless it is a locks.Synchronizer whose rules let another thread release it.
 	OwnerEnded bool `json:"ownerEnded,omitempty"`
 }
 

@@ -75,3 +75,12 @@ func TestDeadlockIsFollowedThroughTheOwnerOfASynchronizer(t *testing.T) {
 	assert.Equal(t, &dump.Wait{Kind: dump.WaitLock, Object: o, Owner: holder.Goroutine}, named(t, snapshot, "waiter").Wait)
 	assert.Equal(t, []dump.Object{o}, holder.Locked)
 }
+
+func TestSynchronizerWhoseOwnerHasEndedMayYetBeReleased(t *testing.T) {
+	s := locks.NewSynchronizer(0, locks.Rules{TryAcquire: func(*locks.Synchronizer, int64) bool { return false }})
+	jthread.Attach(func() { s.SetOwner(jthread.Current()) })
+	start(t, "waiter", status.WordParked, func() { _ = s.AcquireInterruptibly(1) })
+	dumped := text(t, dump.Take())
+	assert.Contains(t, dumped, "- owner has ended")
+	assert.NotContains(t, dumped, "never be released")
+}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jthreads/jthreads/internal/describe"
 	"github.com/jthreads/jthreads/jthread/dump"
 	"github.com/jthreads/jthreads/status"
 )
@@ -90,7 +91,7 @@ func newPage(s *dump.Snapshot) page {
 			continue
 		}
 		r.Owner = byGoroutine[r.Wait.Owner]
-		if r.Wait.OwnerEnded {
+		if r.Wait.OwnerEnded && describe.Object(r.Wait.Object).NeedsItsOwner() {
 			p.Abandoned = append(p.Abandoned, r)
 		}
 	}

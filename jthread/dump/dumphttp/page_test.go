@@ -74,6 +74,14 @@ func TestPageHasAnOwnersWholeNameOnce(t *testing.T) {
 	assert.Less(t, page.Len(), 2*len(name))
 }
 
+func TestPageDoesNotGiveUpOnASynchronizer(t *testing.T) {
+	wait := dump.Wait{Kind: dump.WaitLock, Object: dump.Object{Type: "locks.Synchronizer"}, OwnerEnded: true}
+	var page strings.Builder
+	require.NoError(t, writePage(&dump.Snapshot{Threads: []dump.Thread{{Wait: &wait}}}, &page))
+	assert.Contains(t, page.String(), "owner has ended")
+	assert.NotContains(t, page.String(), "never be released")
+}
+
 // inspector loads the page in a frame, clicks the link to each owner in its
 // first section, and writes down what the browser then shows.
 const inspector = `<!DOCTYPE html><pre id="seen"></pre><iframe src="/threads" onload="
