@@ -1,7 +1,9 @@
 package thread_test
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"sync"
 	"testing"
 	"time"
@@ -50,6 +52,10 @@ func signalled(l sync.Locker, word status.Word, await func() error, tell func())
 		}
 		return err
 	}, with(func() { l.Lock(); told = true; tell(); l.Unlock() })}
+}
+
+func taking(q *concurrent.BlockingQueue[int]) wait {
+	return wait{status.WordParked, func() error { return errOf(q.Take()) }, with(func() { _ = q.Offer(1) })}
 }
 
 // gate returns a body that blocks, in no wait of ours, and what ends it.
@@ -129,9 +135,30 @@ var waits = map[string]func(*testing.T) wait{
 		s := concurrent.NewSemaphore(0)
 		return wait{status.WordParked, func() error { return s.Acquire(1) }, with(func() { s.Release(1) })}
 	},
-	"Take": func(*testing.T) wait {
-		q := concurrent.NewBlockingQueue[int](1)
-		return wait{status.WordParked, func() error { return errOf(q.Take()) }, with(func() { _ = q.Offer(1) })}
+	"fair Acquire": func(*testing.T) wait {
+		s := concurrent.NewFairSemaphore(0)
+		return wait{status.WordParked, func() error { return s.Acquire(1) }, with(func() { s.Release(1) })}
+	},
+	"barrier": func(*testing.T) wait {
+		b := concurrent.NewCyclicBarrier(2, nil)
+		return wait{status.WordParked, func() error {
+			if _, err := b.Await(); !errors.Is(err, concurrent.ErrBrokenBarrier) {
+				return err
+			}
+			return nil
+		}, with(func() { _, _, _ = b.AwaitTimeout(0) })} // It trips the barrier, or else breaks it.
+	},
+	"Synchronizer": func(*testing.T) wait {
+		s := locks.NewSynchronizer(0, locks.Rules{
+			TryAcquire: func(s *locks.Synchronizer, _ int64) bool { return s.State() == 1 },
+			TryRelease: func(s *locks.Synchronizer, _ int64) bool { s.SetState(1); return true },
+		})
+		return wait{status.WordParked, func() error { return s.AcquireInterruptibly(1) }, with(func() { _ = s.Release(1) })}
+	},
+	"Take":          func(*testing.T) wait { return taking(concurrent.NewBlockingQueue[int](1)) },
+	"priority Take": func(*testing.T) wait { return taking(concurrent.NewPriorityQueue(cmp.Compare[int])) },
+	"delay Take": func(*testing.T) wait {
+		return taking(concurrent.NewDelayQueue(func(int) time.Time { return time.Time{} }))
 	},
 	"Put": func(t *testing.T) wait {
 		q := concurrent.NewBlockingQueue[int](1)
