@@ -310,3 +310,24 @@ func TestShutdownHidesNoRace(t *testing.T) {
 		})
 	})
 }
+
+func TestDaemonsAddNothingToEachOfMainsLooks(t *testing.T) {
+	const daemons, legs = 2000, 50
+	synctest.Test(t, func(t *testing.T) {
+		group := jthread.NewGroup("daemons")
+		defer group.Interrupt()
+		for range daemons {
+			jthread.Go(func() { _, _, _ = jthread.Recv[int](nil) }, jthread.WithDaemon(true), jthread.WithGroup(group))
+		}
+		synctest.Wait()
+		ran := 0
+		var leg func()
+		leg = func() {
+			if ran++; ran < legs {
+				time.Sleep(time.Second)
+				jthread.Go(leg)
+			}
+		}
+		assert.Less(t, testkit.Allocated(func() { jthread.Main(leg) }), uint64(daemons*legs), "a byte for each daemon and leg")
+	})
+}

@@ -20,22 +20,37 @@ type liveSet [8]liveShard
 type liveShard struct {
 	mu   prim.Mutex
 	root members
-	_    [40]byte // to a cache line
+	_    [32]byte // to a cache line
 }
 
 // members are a group's live threads, and those of its subgroups that have members.
 type members struct {
-	threads list.List[Thread]
-	groups  list.List[Group]
+	users, daemons list.List[Thread] // apart, since Main looks at the users again and again
+	groups         list.List[Group]
 }
 
-func (m *members) empty() bool { return m.threads.Empty() && m.groups.Empty() }
+func (m *members) empty() bool { return m.users.Empty() && m.daemons.Empty() && m.groups.Empty() }
+
+func (m *members) listOf(t *Thread) *list.List[Thread] {
+	if t.IsDaemon() {
+		return &m.daemons
+	}
+	return &m.users
+}
+
+// A selection says which threads to list.
+type selection bool
+
+const everyThread, noDaemons selection = true, false
 
 // appendTo appends the threads in and below m.
-func (m *members) appendTo(threads []*Thread) []*Thread {
-	threads = slices.AppendSeq(threads, m.threads.All())
+func (m *members) appendTo(threads []*Thread, which selection) []*Thread {
+	threads = slices.AppendSeq(threads, m.users.All())
+	if which == everyThread {
+		threads = slices.AppendSeq(threads, m.daemons.All())
+	}
 	for g := range m.groups.All() {
-		threads = g.members.appendTo(threads)
+		threads = g.members.appendTo(threads, which)
 	}
 	return threads
 }
@@ -68,7 +83,7 @@ func (l *liveSet) add(t *Thread) bool {
 	s.mu.Lock()
 	started := t.state.start()
 	if started {
-		s.membersOf(g).threads.Push(&t.liveNode)
+		s.membersOf(g).listOf(t).Push(&t.liveNode)
 		for ; g.Parent() != nil && !g.node.Listed(); g = g.Parent() {
 			s.membersOf(g.Parent()).groups.Push(&g.node)
 		}
@@ -81,7 +96,7 @@ func (l *liveSet) add(t *Thread) bool {
 func (l *liveSet) remove(t *Thread) {
 	s, g := l.shard(t), t.group.Get()
 	s.mu.Lock()
-	s.membersOf(g).threads.Remove(&t.liveNode)
+	s.membersOf(g).listOf(t).Remove(&t.liveNode)
 	for ; g.Parent() != nil && g.members.empty(); g = g.Parent() {
 		s.membersOf(g.Parent()).groups.Remove(&g.node)
 	}
@@ -104,13 +119,13 @@ func (l *liveSet) unlessAlive(t *Thread, f func()) bool {
 
 // snapshot returns the threads that were alive at one instant. Reading shard by
 // shard could miss both a thread that ends and the one that it started.
-func (l *liveSet) snapshot() []*Thread {
+func (l *liveSet) snapshot(which selection) []*Thread {
 	var threads []*Thread
 	for i := range l {
 		l[i].mu.Lock()
 	}
 	for i := range l {
-		threads = l[i].root.appendTo(threads)
+		threads = l[i].root.appendTo(threads, which)
 		l[i].mu.Unlock()
 	}
 	return threads
@@ -121,11 +136,11 @@ func (l *liveSet) within(g *Group) []*Thread {
 	s := g.shard.Get()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return g.members.appendTo(nil)
+	return g.members.appendTo(nil, everyThread)
 }
 
 // All returns the live started and attached threads, by ID.
-func All() []*Thread { return byID(live.snapshot()) }
+func All() []*Thread { return byID(live.snapshot(everyThread)) }
 
 func byID(threads []*Thread) []*Thread {
 	slices.SortFunc(threads, func(a, b *Thread) int { return cmp.Compare(a.ID(), b.ID()) })

@@ -61,9 +61,9 @@ func shutDown() {
 	await := func(t *Thread) { _, _ = t.Join(Terms{}.Uninterruptible()) }
 	for waited := true; waited; {
 		waited = false
-		for _, t := range live.snapshot() {
+		for _, t := range live.snapshot(noDaemons) {
 			// A thread that called Main cannot end before Main does.
-			if !t.IsDaemon() && t.Goroutine() != self.Goroutine() {
+			if t.Goroutine() != self.Goroutine() {
 				await(t)
 				waited = true
 			}
