@@ -125,7 +125,9 @@ func TestOnlyOneFileUsesLinkname(t *testing.T) {
 			return err
 		case entry.IsDir() && name != "." && entry.Name()[0] == '.':
 			return fs.SkipDir
-		case path.Ext(name) != ".go":
+		case name == "internal/hooked/_goroot":
+			return fs.SkipDir // This and the hooks become part of the standard library.
+		case path.Ext(name) != ".go", name == "internal/hooked/hooks.go":
 			return nil
 		}
 		source, err := fs.ReadFile(tree, name)
