@@ -22,8 +22,10 @@ func (m *Monitor) Wait(op string, terms thread.Terms) (notified bool, err error)
 		if notified = t.Await(terms); notified {
 			m.compete(t) // Notify queued it, and a release has just woken it.
 		} else {
-			t.Relock()
-			m.enter(t)
+			if !m.seize(t.Key()) {
+				t.Relock()
+				m.enter(t)
+			}
 			m.queue.removeWaiter(t.WaitNode())
 		}
 	}

@@ -60,6 +60,7 @@ func (w *worker) work() {
 	for source := w.pool.Get().source; ; {
 		// A goroutine starts with its maker's labels, and a task can leave its own.
 		pprof.SetGoroutineLabels(context.Background())
+		w.self.Get().Relabel()
 		r := w.given()
 		if r == nil {
 			if r = source.take(w); r == nil {

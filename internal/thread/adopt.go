@@ -54,10 +54,12 @@ func adopt(id goid.ID) *Thread {
 	t.key.Set(Key(id))
 	t.goid.Store(uint64(id))
 	t.state.start()
+	if goid.HandlesWork {
+		a.goroutine.Set(goid.Self())
+	}
 	goroutines.replace(id, nil, t)
 
 	if goid.HandlesWork {
-		a.goroutine.Set(goid.Self())
 		adoptees.addAndReclaim(a)
 	} else if !goid.RuntimeOwned() { // A sweep would take it for exited.
 		adoptees.addAndSweep(a)

@@ -38,7 +38,7 @@ func (t *Thread) beginAwait(terms Terms) progress {
 func (t *Thread) beginSlow(terms Terms) (p progress) {
 	if t.spinTime() > 0 {
 		terms = terms.Start()
-		if t.spin(terms, terms.cancelled); t.parker.TryWait() {
+		if t.spin(terms, terms.cancelled); t.parker.Pending() && !t.state.load().has(charged) && t.parker.TryWait() {
 			return p
 		}
 	}
@@ -72,13 +72,13 @@ func (t *Thread) sleepIfDue(p progress) progress {
 }
 
 func (t *Thread) endAwait(p progress) (claimed bool) {
-	if p.alarmSet {
-		t.extra.Get().alarm.cancel(t)
-	}
 	w := t.state.load()
 	for ; w.has(charged); w = t.state.load() {
 		t.state.clear(charged)
 		t.sleep()
+	}
+	if p.alarmSet {
+		t.extra.Get().alarm.cancel(t)
 	}
 	return w.has(signalled)
 }

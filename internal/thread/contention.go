@@ -13,8 +13,8 @@ import (
 // one. To charge a holder for the threads that stay queued, its release gives them
 // an extra wake-up, marked by the flag charged, after which they sleep again.
 //
-// A wait that can give up is left out, since it would be charged to a timer or an
-// interrupter.
+// A wait that gives up is charged, from the last release on, to the alarm or the
+// interrupter that ended it. One with a context must sleep in a select, and is left out.
 
 // Profiling reports whether the profile is on.
 func Profiling() bool { return runtime.SetMutexProfileFraction(-1) > 0 }
@@ -30,21 +30,25 @@ func (t *Thread) charge() {
 	}
 }
 
-// chargeInterval, for each thread in a queue, is how often the queue is charged.
-// It keeps the cost to a few percent, and a long hold is still sure to be seen.
-const chargeInterval = 20 * time.Microsecond
+// A queue is charged once in chargeInterval for each thread in it. That keeps the
+// cost to a few percent, and a long hold is still sure to be seen. These are in
+// microseconds, on a clock that wraps.
+const (
+	chargeInterval  = 20
+	longestInterval = 100_000
+)
 
 // ChargeQueue charges the caller, which is releasing a lock, for the threads that
 // will go on waiting for it, oldest first. It must keep them from being woken.
 func ChargeQueue(queue iter.Seq[*Thread]) {
-	now, n := clock(), 0
+	now, n := uint32(clock().Microseconds()), 0
 	for t := range queue {
-		if n++; n == 1 && now < t.nextCharge.Get() {
+		if n++; n == 1 && t.nextCharge.Get()-now <= longestInterval {
 			return
 		}
 	}
 	for t := range queue {
-		t.nextCharge.Set(now + time.Duration(n)*chargeInterval)
+		t.nextCharge.Set(now + uint32(min(n*chargeInterval, longestInterval)))
 		t.charge()
 	}
 }

@@ -41,6 +41,7 @@ func (r *runner) Run() {
 	t.key.Set(Key(id))
 	t.goid.Store(uint64(id))
 	goroutines.replace(id, nil, t)
+	t.Relabel()
 
 	returned := false
 	defer t.end(nil) // even if a handler panics or calls Goexit

@@ -87,6 +87,7 @@ func (l *liveSet) add(t *Thread) bool {
 		for ; g.Parent() != nil && !g.node.Listed(); g = g.Parent() {
 			s.membersOf(g.Parent()).groups.Push(&g.node)
 		}
+		t.trace(Started, 0)
 	}
 	s.mu.Unlock()
 	return started
@@ -100,6 +101,7 @@ func (l *liveSet) remove(t *Thread) {
 	for ; g.Parent() != nil && g.members.empty(); g = g.Parent() {
 		s.membersOf(g.Parent()).groups.Remove(&g.node)
 	}
+	t.trace(Ending, 0)
 	t.state.terminate()
 	s.mu.Unlock()
 }
@@ -119,16 +121,22 @@ func (l *liveSet) unlessAlive(t *Thread, f func()) bool {
 
 // snapshot returns the threads that were alive at one instant. Reading shard by
 // shard could miss both a thread that ends and the one that it started.
-func (l *liveSet) snapshot(which selection) []*Thread {
+func (l *liveSet) snapshot(which selection) (threads []*Thread) {
+	l.frozen(which, func(all []*Thread) { threads = all })
+	return threads
+}
+
+// frozen calls f with the live threads, and keeps any from starting or ending meanwhile.
+func (l *liveSet) frozen(which selection, f func([]*Thread)) {
 	var threads []*Thread
 	for i := range l {
 		l[i].mu.Lock()
-	}
-	for i := range l {
 		threads = l[i].root.appendTo(threads, which)
+	}
+	f(threads)
+	for i := range l {
 		l[i].mu.Unlock()
 	}
-	return threads
 }
 
 // within is snapshot for a group that has a parent.

@@ -34,7 +34,7 @@ const (
 	onInterrupt word = interrupted >> endsShift // an interrupt settles it
 	onPermit    word = 1 << 14                  // a permit settles it, and is used up
 	relocks     word = 1 << 13                  // once settled, it goes on as a wait for a lock
-	contends    word = 1 << 24                  // it is for a lock, and cannot give up
+	contends    word = 1 << 24                  // it is for a lock, and has no context
 	signalled   word = 1 << 15                  // the awaited event settled it
 	timedOut    word = 1 << 16                  // its alarm settled it
 	waitBits         = statusBits | open | onInterrupt | onPermit | relocks | contends | signalled | timedOut
@@ -73,9 +73,10 @@ func waitWord(kind Kind, terms Terms) word {
 		w = w&^word(status.BitWaitingIndefinitely) | word(status.BitWaitingWithTimeout)
 	}
 	if !terms.Interruptible() {
-		if w &^= onInterrupt; kind == ForLock && !terms.Timed() {
-			w |= contends
-		}
+		w &^= onInterrupt
+	}
+	if kind == ForLock && terms.done == nil {
+		w |= contends
 	}
 	return w
 }

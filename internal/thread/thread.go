@@ -36,9 +36,10 @@ type Thread struct {
 	rare    prim.Var[*rare]
 	adopted prim.Var[bool]
 
-	daemon prim.Uint32          // 0 or 1; fixed while it is alive
-	name   prim.Pointer[string] // nil for the default
-	locals prim.Var[*locals]    // used by the thread alone
+	daemon prim.Uint32                 // 0 or 1; fixed while it is alive
+	name   prim.Pointer[string]        // nil for the default
+	notes  prim.Pointer[prim.Var[any]] // see Notes
+	locals prim.Var[*locals]           // used by the thread alone
 
 	mu      prim.Mutex // guards the rest, the end of the thread, and the pin
 	joiners list.List[Thread]
@@ -119,6 +120,9 @@ func (t *Thread) Name() string {
 	}
 	return "Thread-" + strconv.FormatUint(t.ID(), 10)
 }
+
+// IsNamed reports whether t has been given a name.
+func (t *Thread) IsNamed() bool { return t.name.Load() != nil }
 
 // PlainName returns the name that goroutine g has, or would have, once adopted.
 func PlainName(g goid.ID) string { return "goroutine-" + strconv.FormatUint(uint64(g), 10) }

@@ -14,6 +14,8 @@ type waiting struct {
 	parker  park.Parker
 	spinFor prim.Var[time.Duration] // fixed before it starts
 
+	nextCharge prim.Var[uint32] // see ChargeQueue; it shares a word with kind
+
 	// The current wait. Other threads read it only through Observe.
 	kind    prim.Var[Kind]
 	blocker prim.Var[any]
@@ -22,7 +24,6 @@ type waiting struct {
 
 	entryNode, waitNode list.Node[Thread]
 	due                 prim.Var[time.Duration] // see Overdue
-	nextCharge          prim.Var[time.Duration] // see ChargeQueue
 	extra               prim.Var[*waitExtra]
 }
 
@@ -96,11 +97,15 @@ func (t *Thread) Prepare(why Reason, terms Terms) bool {
 	t.blocker.Set(why.Blocker)
 	t.lock.Set(why.Lock)
 	t.episode.Set(t.episode.Get() + 1)
-	if !t.state.prepare(waitWord(why.Kind, terms)) {
+	if why.Lock != nil {
+		t.trace(MayWait, 0)
+	}
+	wait := waitWord(why.Kind, terms)
+	if !t.state.prepare(wait) {
 		t.forgetReason()
 		return false
 	}
-	t.trace(WaitBegan)
+	t.trace(WaitBegan, wait)
 	return true
 }
 
@@ -120,7 +125,7 @@ func (t *Thread) Resume() {
 		t.state.clear(charged)
 		t.parker.Wait()
 	}
-	t.trace(WaitEnded)
+	t.trace(WaitEnded, 0)
 	t.forgetReason()
 }
 
@@ -147,7 +152,7 @@ func (t *Thread) Requeue() bool {
 }
 
 // Relock tells the tracer that t has left a wait set, and wants its lock back.
-func (t *Thread) Relock() { t.trace(WaitRelocks) }
+func (t *Thread) Relock() { t.trace(WaitRelocks, 0) }
 
 // Requeued reports whether t sleeps on after a Requeue, and so is owed a Wake.
 func (t *Thread) Requeued() bool { return t.state.load().has(signalled | relocks) }

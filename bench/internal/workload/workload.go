@@ -70,6 +70,7 @@ func All() []Workload {
 		})),
 		group("Adopted goroutines", fromAdopted),
 		group("java.util.concurrent", slices.Concat(synchronisers(1, "uncontended"), synchronisers(8, "8 threads"), alternatingOwners(), executors())),
+		group("Monitoring and recording", observed()),
 		group("Scale", scale(10_000)),
 	)
 }

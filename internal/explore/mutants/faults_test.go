@@ -77,7 +77,7 @@ var _ = seed([]fault{
 		"live.remove(t)", "defer live.remove(t)", "TestJoinSeesTheExit",
 	}, {
 		"the live threads are listed shard by shard", "thread/live.go",
-		"l[i].mu.Lock()\n\t}\n\tfor i := range l {", "l[i].mu.Lock()", "TestMainWaitsForAThreadStartedByOneThatEnds",
+		"\t}\n\tf(threads)\n\tfor i := range l {\n\t\tl[i].mu.Unlock()\n\t}", "\t\tl[i].mu.Unlock()\n\t}\n\tf(threads)", "TestMainWaitsForAThreadStartedByOneThatEnds",
 	}, {
 		"a thread resumes under its observer", "thread/wait.go",
 		"t.awaitObserver()", "", "TestObserveSeesOneWholeWait",

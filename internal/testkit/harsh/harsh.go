@@ -50,7 +50,7 @@ func start() (stop func(), err error) {
 	}
 	percent := debug.SetGCPercent(5)
 	// A stack moves as it grows, and again when a collection finds it mostly unused.
-	thread.SetTracer(func(*thread.Thread, thread.WaitEvent, thread.Reason) {
+	thread.SetTracer(func(*thread.Thread, thread.Event, thread.Observation) {
 		if rand.IntN(8) == 0 {
 			useStack(rand.IntN(64))
 		}

@@ -1,5 +1,5 @@
-// Package dumphttp serves thread dumps over HTTP. It registers nothing: mount
-// [Handler] where you like.
+// Package dumphttp serves thread dumps and recordings over HTTP. It registers
+// nothing: mount [Handler] where you like.
 //
 //	mux.Handle("/debug/threads", dumphttp.Handler())
 //

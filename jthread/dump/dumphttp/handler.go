@@ -20,6 +20,15 @@ import (
 // that lists application/json, and otherwise text. It refuses any other format
 // with status 400, and any method but GET and HEAD with 405.
 //
+// With ?seconds=N it records every wait for that long, and then sends:
+//
+//	&format=html   a timeline and the most contended locks; the default
+//	&format=trace  Trace Event JSON, for Perfetto
+//	&format=pprof  a profile, for go tool pprof
+//
+// Any other format, or an N that is not a number above 0 and at most 300, gets
+// status 400. A client that leaves stops its recording.
+//
 // Java: jstack, or Spring Boot's /actuator/threaddump.
 func Handler() http.Handler { return http.HandlerFunc(serve) }
 
@@ -39,18 +48,28 @@ func serve(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "a thread dump is fetched with GET", http.StatusMethodNotAllowed)
 		return
 	}
+	if r.URL.Query().Has("seconds") {
+		serveRecording(w, r)
+		return
+	}
 	format, ok := formats[formatName(r)]
 	if !ok {
 		http.Error(w, "format must be text, json or html", http.StatusBadRequest)
 		return
 	}
-	h.Set("Content-Type", format.contentType)
-	h.Set("Cache-Control", "no-store")
-	h.Set("X-Content-Type-Options", "nosniff")
-	h.Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'")
+	setHeaders(h, format.contentType, noScripts)
 	if r.Method == http.MethodGet {
 		_ = format.write(dump.Take(), w) // It fails only if the client has gone.
 	}
+}
+
+const noScripts = "default-src 'none'; style-src 'unsafe-inline'"
+
+func setHeaders(h http.Header, contentType, policy string) {
+	h.Set("Content-Type", contentType)
+	h.Set("Cache-Control", "no-store")
+	h.Set("X-Content-Type-Options", "nosniff")
+	h.Set("Content-Security-Policy", policy)
 }
 
 func formatName(r *http.Request) string {

@@ -2,11 +2,9 @@ package dumphttp
 
 import (
 	"encoding/json"
-	"html"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
@@ -98,31 +96,6 @@ const inspector = `<!DOCTYPE html><pre id="seen"></pre><iframe src="/threads" on
 		}),
 	})"></iframe>`
 
-// browse returns the document at url once a headless browser has loaded it.
-func browse(t *testing.T, url string) string {
-	if testing.Short() {
-		t.Skip("runs a browser")
-	}
-	chromium, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") != "true" {
-		t.Skip("needs chromium on PATH")
-	}
-	require.NoError(t, err)
-	args := []string{
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom", url,
-	}
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox") // It will not start as root otherwise.
-	}
-	var log strings.Builder
-	cmd := exec.CommandContext(t.Context(), chromium, args...)
-	cmd.Stderr = &log
-	dom, err := cmd.Output()
-	require.NoError(t, err, log.String())
-	return string(dom)
-}
-
 func TestPageInABrowser(t *testing.T) {
 	const markup = `"></bdi><script>document.title = "ran"</script><img src=x>`
 	var (
@@ -154,9 +127,6 @@ func TestPageInABrowser(t *testing.T) {
 	server := httptest.NewServer(mux)
 	defer server.Close()
 
-	dom := browse(t, server.URL)
-	seen := regexp.MustCompile(`<pre id="seen">(.+?)</pre>`).FindStringSubmatch(dom)
-	require.NotNil(t, seen, dom)
 	want, err := json.Marshal(map[string]any{
 		"Title":    "Thread dump",
 		"Headings": []string{"Deadlock", "1 BLOCKED", "3 WAITING", "1 WAITING"},
@@ -166,5 +136,5 @@ func TestPageInABrowser(t *testing.T) {
 		"Owners":   []string{markup, "first"},
 	})
 	require.NoError(t, err)
-	assert.JSONEq(t, string(want), html.UnescapeString(seen[1]))
+	assert.JSONEq(t, string(want), testkit.Browse(t, server.URL))
 }
