@@ -69,5 +69,5 @@ func TestEveryCallThatReturnsABoolOrAnErrorIsListed(t *testing.T) {
 			}
 		}
 	}
-	t.Log("not yet there:", slices.Sorted(maps.Keys(unused)))
+	assert.Empty(t, unused, "no such calls")
 }

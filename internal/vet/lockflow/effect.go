@@ -88,6 +88,15 @@ func (p *pkg) callee(fun ast.Expr) types.Object {
 	return typeutil.Callee(p.info, &ast.CallExpr{Fun: p.resolve(fun)})
 }
 
+// libraryCall returns the call of the library that fun is, if it is one.
+func (p *pkg) libraryCall(fun ast.Expr) (api.Call, bool) {
+	// The interface locks.Lock has two of its methods from sync.Locker.
+	if method, ok := p.resolve(fun).(*ast.SelectorExpr); ok && api.TypeName(p.info.TypeOf(method.X)) == "Lock" {
+		return api.Call{Receiver: "Lock", Name: method.Sel.Name}, true
+	}
+	return api.Lookup(p.callee(fun))
+}
+
 // effects returns what a call of fun with args does.
 func (p *pkg) effects(fun ast.Expr, args []ast.Expr) summary {
 	var actual []name
@@ -145,7 +154,7 @@ func (p *pkg) summaryOf(fun ast.Expr) summary {
 	if literal, ok := p.resolve(fun).(*ast.FuncLit); ok {
 		f = p.literals[literal]
 	} else if callee, ok := p.callee(fun).(*types.Func); ok {
-		if c, _ := api.Lookup(callee); api.IsLock(c.Receiver) {
+		if c, _ := p.libraryCall(fun); api.IsLock(c.Receiver) {
 			return builtIn(c)
 		}
 		if f = p.declared[callee.Origin()]; f == nil {

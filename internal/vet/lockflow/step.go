@@ -51,6 +51,9 @@ func (t *Trace) assign(n ast.Node, s state) []state {
 	}
 	s = t.change(targets, s)
 	for i, target := range targets {
+		if field, ok := target.(*ast.SelectorExpr); ok && s.mayHold() && holdFlag.MatchString(field.Sel.Name) {
+			return []state{lost} // Another function will see the flag, and unlock.
+		}
 		if !t.branches.repeated[t.name(target)] {
 			continue
 		}
@@ -207,11 +210,15 @@ func (t *Trace) lose(e effect, s state) state {
 	return lost
 }
 
-var unlocker = regexp.MustCompile(`(?i)unlock|release`)
+// Some code shows only by its names that it deals with a lock.
+var (
+	unlocker = regexp.MustCompile(`(?i)unlock|release`)
+	holdFlag = regexp.MustCompile(`^(hold|holding|held|locked)$|(Hold|Holding|Held|Locked)$`)
+)
 
 // mayUnlock reports whether call runs unknown code with a telling name.
 func (t *Trace) mayUnlock(call *ast.CallExpr) bool {
 	callee := t.callee(call.Fun)
-	_, known := api.Lookup(callee)
+	_, known := t.libraryCall(call.Fun)
 	return callee != nil && !known && !t.isStatic(call.Fun) && unlocker.MatchString(callee.Name())
 }

@@ -31,6 +31,24 @@ func interruptsLost(ctx context.Context, t *jthread.Thread, w worker, q *concurr
 	go func() { t.Join() }() // want `^interrupt:`
 }
 
+func interruptsLostInJavaUtilConcurrent(d *concurrent.BlockingDeque[int], b *concurrent.CyclicBarrier, l locks.Lock, q concurrent.TaskQueue) {
+	d.Take()                            // want `^interrupt:`
+	d.PutFirst(1)                       // want `^interrupt:`
+	b.Await()                           // want `^interrupt:`
+	l.LockInterruptibly()               // want `^interrupt:`
+	q.Take()                            // want `^interrupt:`
+	concurrent.InvokeAll[int](nil, nil) // want `^interrupt:`
+}
+
+func noInterruptToLose(f *concurrent.Future[int], d *concurrent.BlockingDeque[int], s *locks.Synchronizer) {
+	f.Join()
+	f.Complete(1)
+	d.PollLast()
+	s.Acquire(1)
+	s.Release(1)
+	s.CompareAndSetState(0, 1)
+}
+
 func interruptsKept(t *jthread.Thread, q *concurrent.BlockingQueue[int], l *jthread.Local[error], wg *sync.WaitGroup) error {
 	_ = jthread.Sleep(time.Second)
 	_, _ = t.JoinTimeout(time.Second)

@@ -12,9 +12,9 @@ import (
 
 type box struct {
 	monitor.Monitor
-	rw            locks.ReentrantRWLock
-	ready, shared bool
-	next          *box
+	rw                    locks.ReentrantRWLock
+	ready, shared, locked bool
+	next                  *box
 }
 
 func (b *box) enter() { b.Lock() }
@@ -242,4 +242,20 @@ func leaksTheReadLockOnly(b *box) {
 		return // want `^lockleak: .*RUnlock`
 	}
 	b.rw.RUnlock()
+}
+
+func leaksAnInterface(l locks.Lock) {
+	l.Lock()
+	if coin() {
+		return // want `^lockleak:`
+	}
+	l.Unlock()
+}
+
+func leaksAView[T any](s *shard[T]) {
+	s.ReadLock().Lock()
+	if coin() {
+		return // want `^lockleak: .* holds s.ReadLock\(\),`
+	}
+	s.done()
 }

@@ -309,3 +309,31 @@ func recurses(b *box, n int) {
 	}
 	b.Unlock()
 }
+
+func notesThatItHolds(b *box) {
+	b.Lock()
+	if b.shared {
+		b.locked = true
+	} else {
+		b.Unlock()
+	}
+}
+
+type shard[T any] struct {
+	*locks.ReentrantRWLock
+	items []T
+}
+
+func (s *shard[T]) done() { s.ReadLock().Unlock() }
+
+func readsThroughAView[T any, L locks.Lock](s *shard[T], other L) {
+	s.RLock()
+	other.Lock()
+	defer other.Unlock()
+	if len(s.items) == 0 {
+		s.done()
+		return
+	}
+	view := s.ReadLock()
+	view.Unlock()
+}
