@@ -22,7 +22,7 @@ func main() {
 		<-proceed // A thread that is blocked on a channel stays RUNNABLE.
 
 		m.Lock()
-		_ = m.Wait()
+		_ = m.Wait() //jvet:ignore waitloop Each is notified once, when it is seen to wait.
 		_, _ = m.WaitTimeout(time.Hour)
 		m.Unlock()
 

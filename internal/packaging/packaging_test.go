@@ -99,7 +99,7 @@ func TestCorePackagesLinkNoTestOrHTTPCode(t *testing.T) {
 		deps := strings.Fields(newShell(t, ".", "GOOS="+goos, "GOARCH=amd64").run("go", "list", "-deps", "./testdata/user"))
 		assert.Subset(t, deps, []string{module + "/jthread", module + "/monitor", module + "/locksupport", module + "/status"})
 		for _, dep := range deps {
-			assert.NotRegexp(t, `^(testing|net/http|go\.uber\.org/goleak|github\.com/stretchr/testify)(/|$)`, dep, goos)
+			assert.NotRegexp(t, `^(testing|net/http|go\.uber\.org/goleak|github\.com/stretchr/testify|github\.com/google/pprof|golang\.org/x/tools|.*/management)(/|$)`, dep, goos)
 		}
 	}
 }

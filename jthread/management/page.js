@@ -6,6 +6,7 @@ const [START, LENGTH, STATE, FOR_LOCK, OBJECT, OWNER, STACK] = [0, 1, 2, 3, 4, 5
 const STATES = ["NEW", "RUNNABLE", "BLOCKED", "WAITING", "TIMED_WAITING"], RUNNABLE = 1;
 
 const $ = id => document.getElementById(id);
+const recording = JSON.parse($("recording").textContent);
 const canvas = document.querySelector("canvas"), pen = canvas.getContext("2d");
 const colour = name => getComputedStyle(document.documentElement).getPropertyValue("--" + name);
 const colours = STATES.map(colour), droppedColour = colour("dropped");
