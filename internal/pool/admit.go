@@ -4,7 +4,11 @@ import "time"
 
 // submit admits t, or leaves it to the policy for a full pool.
 func (p *Pool) submit(t *Task) error {
-	err := p.admit(t, accepting)
+	offered, ok := p.source.offerQuickly(t)
+	if ok {
+		return nil
+	}
+	err := p.admit(t, accepting, offered)
 	if err == ErrFull && p.config.Rejected != nil { //nolint:errorlint // admit wraps nothing.
 		return p.config.Rejected(t.runnable())
 	}
@@ -12,12 +16,9 @@ func (p *Pool) submit(t *Task) error {
 }
 
 // admit gives t to a new worker below the core, or else to the queue, or else to a new
-// worker below the maximum. It refuses t in any phase after last.
-func (p *Pool) admit(t *Task, last phase) error {
-	offered, ok := p.source.offerQuickly(t)
-	if ok {
-		return nil
-	}
+// worker below the maximum. It refuses t in any phase after last. If t was offered
+// already, the queue is not asked again.
+func (p *Pool) admit(t *Task, last phase, offered bool) error {
 	var hired *worker
 	p.mu.Lock()
 	defer func() { p.unlockAndStart(hired) }()
@@ -106,7 +107,7 @@ func (p *Pool) DiscardOldest(r Runnable) error {
 		if ok {
 			return nil
 		}
-		if err := p.admit(t, accepting); err != ErrFull { //nolint:errorlint // admit wraps nothing.
+		if err := p.admit(t, accepting, false); err != ErrFull { //nolint:errorlint // admit wraps nothing.
 			return err
 		}
 		if !evicted {

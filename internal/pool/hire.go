@@ -45,6 +45,7 @@ func (p *Pool) reserve() *worker {
 	w := new(worker)
 	w.pool.Set(p)
 	w.node.Init(w)
+	w.idleNode.Init(w)
 	p.hiring.Push(&w.node)
 	add(&p.reserved, 1)
 	return w

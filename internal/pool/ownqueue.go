@@ -6,24 +6,24 @@ import (
 	"github.com/jthreads/jthreads/internal/list"
 	"github.com/jthreads/jthreads/internal/prim"
 	"github.com/jthreads/jthreads/internal/thread"
-	"github.com/jthreads/jthreads/internal/waitq"
 )
 
 // An ownQueue is the source of a pool that was given no queue. Tasks leave it by due
 // time and then by submission, straight into the hands of an idle worker if there is
 // one. While tasks are scheduled, one idle worker keeps the time.
 type ownQueue struct {
-	pool    *Pool
-	backlog int // math.MaxInt for no bound
-
-	tasks  list.List[Task] // the immediate ones, which arrive in order
-	queued prim.Var[int]
-	busy   prim.Var[int]        // workers that have a task
-	idle   waitq.Queue[*worker] // the latest first, since its caches are warm
+	tasks   list.List[Task] // the immediate ones, which arrive in order
+	queued  prim.Var[int]   // their number
+	busy    prim.Var[int]   // workers that have a task
+	idleLen prim.Var[int]
+	idle    list.List[worker] // the latest first, since its caches are warm
 
 	// unfinished counts the immediate tasks, waiting or running, if there is a bound.
 	// It rises under the mutex, but a worker lowers it without.
 	unfinished prim.Uint64
+
+	pool    *Pool
+	backlog int // math.MaxInt for no bound
 }
 
 func (q *ownQueue) bounded() bool { return q.backlog != math.MaxInt }
@@ -31,7 +31,50 @@ func (q *ownQueue) bounded() bool { return q.backlog != math.MaxInt }
 // spare returns the number of workers that are idle, or on their way to the queue.
 func (q *ownQueue) spare() int { return q.pool.size.Get() - q.busy.Get() }
 
-func (q *ownQueue) offerQuickly(*Task) (tried, ok bool) { return false, false }
+// offerQuickly hands t to an idle worker. There is one only if no task is queued, and
+// with nothing scheduled either, nothing else can follow from that.
+func (q *ownQueue) offerQuickly(t *Task) (tried, ok bool) {
+	p := q.pool
+	p.mu.Lock()
+	var w *worker
+	if p.schedule.len() == 0 && p.phase() == accepting && !p.below(p.core.Get()) && !p.surplus() && !q.full() {
+		w = q.claimIdle()
+	}
+	if w == nil {
+		p.mu.Unlock()
+		return false, false
+	}
+	q.assign(w, t)
+	p.mu.Unlock()
+	w.self.Get().Wake()
+	return true, true
+}
+
+// claimIdle returns the latest idle worker, which is then owed a Wake, or nil. Those that
+// have just timed out will look at the queue themselves.
+func (q *ownQueue) claimIdle() *worker {
+	for w := q.idle.Pop(); w != nil; w = q.idle.Pop() {
+		if add(&q.idleLen, -1); w.self.Get().Claim() {
+			return w
+		}
+	}
+	return nil
+}
+
+// wakeOne gives t to an idle worker, or has one look at the pool if t is nil. It reports
+// whether there was one.
+func (q *ownQueue) wakeOne(t *Task) bool {
+	w := q.claimIdle()
+	if w == nil {
+		return false
+	}
+	if t != nil {
+		q.pop(t)
+		q.give(w, t)
+	}
+	w.self.Get().Wake()
+	return true
+}
 
 func (q *ownQueue) full() bool {
 	return q.bounded() && q.unfinished.Load() >= uint64(q.pool.max.Get())+uint64(q.backlog)
@@ -147,7 +190,10 @@ func (q *ownQueue) take(w *worker) Runnable {
 	p, s := q.pool, &q.pool.schedule
 	for timedOut := false; ; {
 		p.mu.Lock()
-		q.finish(w)
+		if q.finish(w); w.idleNode.Listed() {
+			q.idle.Remove(&w.idleNode)
+			add(&q.idleLen, -1)
+		}
 		if t := q.firstDue(); t != nil && !p.surplus() {
 			q.pop(t)
 			q.give(w, t)
@@ -170,8 +216,11 @@ func (q *ownQueue) take(w *worker) Runnable {
 			if limit != forever {
 				terms = terms.OrAfter(limit)
 			}
-			_, woken := q.idle.WaitAtFront(w.self.Get(), &p.mu, p.reason(), terms, w)
-			timedOut = !woken
+			q.idle.PushFront(&w.idleNode)
+			add(&q.idleLen, 1)
+			if timedOut = !w.self.Get().Block(p.reason(), terms, &p.mu); timedOut {
+				continue
+			}
 		}
 		if r := w.given(); r != nil {
 			return r
@@ -181,22 +230,22 @@ func (q *ownQueue) take(w *worker) Runnable {
 
 func (q *ownQueue) wakeIdle(all bool) (later func()) {
 	p, s := q.pool, &q.pool.schedule
-	for !p.surplus() && q.idle.Len()+s.keeper.Len() > 0 {
+	for !p.surplus() && q.idleLen.Get()+s.keeper.Len() > 0 {
 		t := q.firstDue()
 		if t == nil {
 			break
 		}
-		w, ok := q.idle.Grant(&p.mu, nil)
-		if !ok {
-			if w, ok = s.keeper.Grant(&p.mu, nil); !ok {
-				break // They have all just timed out, and will look for themselves.
-			}
+		if q.wakeOne(t) {
+			continue
 		}
-		q.pop(t)
-		q.give(w, t)
+		if w, ok := s.keeper.Grant(&p.mu, nil); ok {
+			q.pop(t)
+			q.give(w, t)
+		}
 	}
 	if all {
-		q.idle.GrantAll(&p.mu, nil)
+		for q.wakeOne(nil) {
+		}
 		s.keeper.GrantAll(&p.mu, nil)
 	}
 	if s.used.Get() {
@@ -210,8 +259,8 @@ func (q *ownQueue) wakeIdle(all bool) (later func()) {
 func (q *ownQueue) findKeeper() (later func()) {
 	p, s := q.pool, &q.pool.schedule
 	s.wakeKeeperIfEarlier(p)
-	if s.len() > 0 && s.keeper.Len() == 0 && q.idle.Len() == q.spare() {
-		q.idle.Grant(&p.mu, nil) // No other is on its way.
+	if s.len() > 0 && s.keeper.Len() == 0 && q.idleLen.Get() == q.spare() {
+		q.wakeOne(nil) // No other is on its way.
 	}
 	wanted := q.queued.Get() + min(s.len(), 1)
 	if q.backlog > 0 || wanted <= q.spare()+p.reserved.Get() || p.below(p.core.Get()) || !p.below(p.max.Get()) {

@@ -42,6 +42,11 @@ type Config struct {
 
 // A Pool runs tasks on worker threads.
 type Pool struct {
+	// The mutex guards the source, and the fields from core on; see unlock. It fills a
+	// cache line with the part of own that each task changes, and others stay off that.
+	mu  waitq.Mutex
+	own ownQueue // the source, unless the user has given a queue
+
 	closed race.Edge // from the shutdown
 	ended  race.Edge // from the shutdown, each worker and the last hook, to termination
 
@@ -51,9 +56,6 @@ type Pool struct {
 	// Changed under the mutex, and read for each task without it.
 	phaseBits prim.Uint32
 	idleBits  prim.Uint64 // see idleLimit
-	_         [64]byte    // keeps them off the mutex's cache line
-
-	mu waitq.Mutex // guards the rest, and the source; see unlock
 
 	core, max   prim.Var[int]
 	size        prim.Var[int] // workers that take tasks, or are about to
@@ -83,7 +85,7 @@ type Pool struct {
 // A source is where tasks wait for workers, and idle workers for tasks. Its methods are
 // called locked, except for offerQuickly and take.
 type source interface {
-	// offerQuickly tries offer without the mutex, if nothing else needs doing.
+	// offerQuickly is admit for the usual case, where nothing else needs doing.
 	offerQuickly(t *Task) (tried, ok bool)
 	// full reports whether a task must be refused, though a worker could be added.
 	full() bool
@@ -130,7 +132,8 @@ func New(sizes Sizes, c Config) *Pool {
 	if c.Queue != nil {
 		p.source = &userQueue{pool: p, queue: c.Queue}
 	} else {
-		p.source = &ownQueue{pool: p, backlog: c.Backlog}
+		p.own.pool, p.own.backlog = p, c.Backlog
+		p.source = &p.own
 	}
 	return p
 }

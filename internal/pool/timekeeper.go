@@ -54,9 +54,8 @@ func (k *timekeeper) awaitDue() *Task {
 
 // admit admits t, or ends its job with the reason why not.
 func (k *timekeeper) admit(t *Task) {
-	promise.Protect(func() (struct{}, error) {
-		return struct{}{}, k.pool.admit(t, draining)
-	}, func(_ struct{}, err error) promise.Ready {
+	err := thread.ErrGoexit
+	defer func() {
 		var ready promise.Ready
 		if t.edge.Acquire(); err == ErrRejected { //nolint:errorlint // Only ShutdownNow gives the bare one.
 			ready, _ = t.job().Cancel(false)
@@ -66,6 +65,7 @@ func (k *timekeeper) admit(t *Task) {
 		if !ready.Empty() {
 			aside(ready.Run) // Stages must not delay the other tasks.
 		}
-		return promise.Ready{}
-	})
+	}()
+	defer promise.Recover(&err)
+	err = k.pool.admit(t, draining, false)
 }

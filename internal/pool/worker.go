@@ -30,8 +30,9 @@ type worker struct {
 	self prim.Var[*thread.Thread] // differs from thread if the factory's body uses Attach
 	err  prim.Var[error]          // of the job that it is running
 
-	busy  prim.Var[bool] // for an ownQueue
-	state prim.Uint32    // for a userQueue
+	busy     prim.Var[bool]    // for an ownQueue
+	idleNode list.Node[worker] // likewise
+	state    prim.Uint32       // for a userQueue
 }
 
 // give makes t the next task of w.
@@ -86,7 +87,6 @@ func (w *worker) begin() bool {
 // run runs r between the hooks.
 func (w *worker) run(r Runnable) {
 	p, self := w.pool.Get(), w.self.Get()
-	defer w.endTask()
 
 	// ShutdownNow and a context both end before they interrupt, so an interrupt of
 	// theirs that is cleared here is made up for.
@@ -102,6 +102,7 @@ func (w *worker) run(r Runnable) {
 	} else {
 		w.perform(r)
 	}
+	w.endTask()
 }
 
 func (w *worker) before(r Runnable) {
@@ -176,6 +177,9 @@ func (w *worker) exit() {
 		w.self.Get().ClearSignals() // They were not for the last hook.
 		p.stopWorking()
 		return
+	}
+	if w.steps.Load()%2 == 1 {
+		w.endTask()
 	}
 	returned := false
 	defer func() {

@@ -1,8 +1,6 @@
 package promise
 
 import (
-	"cmp"
-
 	"github.com/jthreads/jthreads/internal/prim"
 	"github.com/jthreads/jthreads/internal/thread"
 )
@@ -23,7 +21,7 @@ func Supply[T any](dispatch Dispatch, fn func() (T, error)) *Promise[T] {
 // ready is kept for its sender.
 type sentJob[T any] struct {
 	*Promise[T]
-	earlier error       // replaces any error of its own
+	earlier error       // replaces any error of its function
 	sender  prim.Uint64 // a thread.Key, until the dispatcher has returned
 	kept    Ready
 }
@@ -32,14 +30,21 @@ type sentJob[T any] struct {
 func (p *Promise[T]) send(dispatch Dispatch, earlier error) Ready {
 	j := &sentJob[T]{Promise: p, earlier: earlier}
 	j.sender.Store(uint64(thread.CurrentKey()))
-	return Protect(func() (struct{}, error) { return struct{}{}, dispatch(j) }, func(_ struct{}, err error) Ready {
-		j.sender.Store(0)
-		if err == nil {
-			return j.kept
+	err, exiting := thread.ErrGoexit, true
+	sent := func() (ready Ready) {
+		if j.sender.Store(0); err != nil {
+			ready, _ = p.Fail(err)
 		}
-		ready, _ := p.Fail(cmp.Or(earlier, err))
 		return ready.Then(j.kept)
-	})
+	}
+	defer func() {
+		if exiting {
+			sent().Run()
+		}
+	}()
+	call(func() (struct{}, error) { return struct{}{}, dispatch(j) }, new(struct{}), &err)
+	exiting = false
+	return sent()
 }
 
 func (j *sentJob[T]) keep(ready Ready) Ready {

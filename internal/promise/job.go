@@ -102,26 +102,38 @@ func (p *Promise[T]) perform(o Observer, earlier error) (ready Ready, again bool
 	c.mu.Unlock()
 
 	c.edge.Acquire()
-	ready = Protect(fn, func(v T, err error) Ready {
-		if err = cmp.Or(earlier, err); o != nil {
-			o.Returned(err)
+	var v T
+	err, exiting := thread.ErrGoexit, true
+	defer func() {
+		if exiting {
+			ready, _ = p.finish(fn, v, cmp.Or(earlier, err), o, self)
+			ready.Run()
 		}
-		failure := failureOf(err)
-		c.mu.Lock()
-		if c.isDone.Load() != 0 {
-			c.awaitInterrupt(self)
-			return Ready{}
-		}
-		c.runner.Set(nil)
-		if again = err == nil && c.kind.Get() == Periodic; !again {
-			return p.publish(v, failure)
-		}
-		c.edge.Release()
-		p.fn.Set(fn)
-		c.mu.Unlock()
-		return Ready{}
-	})
-	return ready, again
+	}()
+	call(fn, &v, &err)
+	exiting = false
+	return p.finish(fn, v, cmp.Or(earlier, err), o, self)
+}
+
+// finish ends a performance by self.
+func (p *Promise[T]) finish(fn func() (T, error), v T, err error, o Observer, self *thread.Thread) (ready Ready, again bool) {
+	c := &p.core
+	if o != nil {
+		o.Returned(err)
+	}
+	failure := failureOf(err)
+	c.mu.Lock()
+	if c.isDone.Load() != 0 {
+		c.awaitInterrupt(self)
+		return Ready{}, false
+	}
+	if c.runner.Set(nil); err != nil || c.kind.Get() != Periodic {
+		return p.publish(v, failure), false
+	}
+	c.edge.Release()
+	p.fn.Set(fn)
+	c.mu.Unlock()
+	return Ready{}, true
 }
 
 // interruptRunner is how Cancel interrupts. That runs the user's code, so the mutex is
@@ -131,7 +143,7 @@ func (c *Core) interruptRunner(runner *thread.Thread) {
 	defer func() {
 		c.mu.Lock()
 		c.runner.Set(nil)
-		c.waiters.GrantAll(&c.mu, struct{}{})
+		c.wakeWaiters()
 		c.mu.Unlock()
 	}()
 	runner.InterruptTask()
@@ -143,31 +155,24 @@ func (c *Core) awaitInterrupt(self *thread.Thread) {
 	if c.runner.Get() == nil {
 		c.mu.Unlock()
 	} else {
-		c.waiters.Wait(self, &c.mu, thread.Reason{}, thread.Terms{}.Uninterruptible(), struct{}{})
+		c.waiters.Push(self.WaitNode())
+		self.Block(thread.Reason{}, thread.Terms{}.Uninterruptible(), &c.mu)
 	}
 	if self != nil && c.failure.Get() == Cancellation {
 		self.EndTask()
 	}
 }
 
-// Protect passes the results of fn to finish, and returns what that makes ready. A
-// panic becomes the error. So does Goexit, which then runs what is ready on its way.
-func Protect[T any](fn func() (T, error), finish func(T, error) Ready) Ready {
-	var v T
-	err, exiting := thread.ErrGoexit, true
-	defer func() {
-		if exiting {
-			finish(v, err).Run()
-		}
-	}()
-	func() {
-		defer func() {
-			if value := recover(); value != nil {
-				err = &thread.PanicError{Value: value, Stack: debug.Stack()}
-			}
-		}()
-		v, err = fn()
-	}()
-	exiting = false
-	return finish(v, err)
+// call stores the results of fn, where a panic is an error. After Goexit it does not
+// return, and its caller must still give the outcome and run what is ready.
+func call[T any](fn func() (T, error), v *T, err *error) {
+	defer Recover(err)
+	*v, *err = fn()
+}
+
+// Recover is deferred to make a panic the error.
+func Recover(err *error) {
+	if value := recover(); value != nil {
+		*err = &thread.PanicError{Value: value, Stack: debug.Stack()}
+	}
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/jthreads/jthreads/internal/prim"
 	"github.com/jthreads/jthreads/internal/race"
 	"github.com/jthreads/jthreads/internal/thread"
-	"github.com/jthreads/jthreads/internal/waitq"
 )
 
 // ErrCancelled is the cause that a cancelled promise passes to its stages.
@@ -55,8 +54,8 @@ type Core struct {
 	kind    prim.Var[Kind]
 	failure prim.Var[*Failure]
 
-	mu         waitq.Mutex // guards the rest; a pool's mutex may be locked under it
-	waiters    waitq.Queue[struct{}]
+	mu         prim.Mutex // guards the rest; a pool's mutex may be locked under it
+	waiters    list.List[thread.Thread]
 	dependents list.List[link]
 	channel    prim.Var[chan struct{}] // made on demand, and only while pending
 	origin     prim.Var[Origin]
@@ -174,7 +173,9 @@ func (p *Promise[T]) publish(v T, failure *Failure) Ready {
 		c.edge.Acquire() // so that the channel passes on a job's earlier runs
 		close(channel)
 	}
-	c.waiters.GrantAll(&c.mu, struct{}{})
+	if !c.waiters.Empty() {
+		c.wakeWaiters()
+	}
 	ready := Ready{c.dependents}
 	c.dependents = list.List[link]{}
 	c.mu.Unlock()

@@ -4,25 +4,36 @@ import (
 	"cmp"
 
 	"github.com/jthreads/jthreads/internal/prim"
+	"github.com/jthreads/jthreads/internal/thread"
 )
 
 // A Step says how a stage gets its outcome from that of its source.
 type Step[T, U any] struct {
-	Fn       func(T, error) (U, error)
+	Fn       Function[T, U]
 	Dispatch Dispatch // nil: whoever completes the source calls Fn
 	Mode     Mode
+
+	ownsSource bool // nobody else knows it
 }
 
-// A Mode says which outcomes of its source a step is for. Fn passes the other kind
-// on, and is not dispatched for that.
+// A Function maps one outcome to another. It is an interface so that a function of
+// another shape can be one without a closure, which would be a second allocation.
+type Function[T, U any] interface{ Apply(T, error) (U, error) }
+
+// A Func is a function as a [Function].
+type Func[T, U any] func(T, error) (U, error)
+
+// Apply calls fn.
+func (fn Func[T, U]) Apply(v T, err error) (U, error) { return fn(v, err) }
+
+// A Mode says what a step does after a failure.
 type Mode uint8
 
 // The modes.
 const (
-	OnSuccess Mode = iota
-	OnFailure
+	OnSuccess Mode = iota // Fn only passes it on, and is not dispatched for that
 	OnBoth
-	Observing // OnBoth, but the source's failure wins over any other
+	Observing // OnBoth, but that failure wins over a panic of Fn
 )
 
 // A stage is a promise that has a step to take after its source.
@@ -33,20 +44,14 @@ type stage[T, U any] struct {
 	// Whoever wins the link clears these.
 	source prim.Var[*Promise[T]]
 	step   prim.Var[Step[T, U]]
-	owner  prim.Var[bool] // nobody else knows the source
 }
 
 // Then returns the promise of taking step after source.
 func Then[T, U any](source *Promise[T], step Step[T, U]) *Promise[U] {
-	return then(source, step, false)
-}
-
-func then[T, U any](source *Promise[T], step Step[T, U], owner bool) *Promise[U] {
 	s := new(stage[T, U])
 	s.promise.core.init(s)
 	s.source.Set(source)
 	s.step.Set(step)
-	s.owner.Set(owner)
 	if !s.link.attach(&source.core, s, false) {
 		s.fire().Run()
 	}
@@ -57,7 +62,7 @@ func then[T, U any](source *Promise[T], step Step[T, U], owner bool) *Promise[U]
 // else that of the second.
 func Combine[T, U, V any](f *Promise[T], g *Promise[U], fn func(T, U, error) (V, error), dispatch Dispatch) *Promise[V] {
 	both := func(_ struct{}, err error) (V, error) { return fn(f.value.Get(), g.value.Get(), err) }
-	return then(All([]*Core{&f.core, &g.core}), Step[struct{}, V]{Fn: both, Dispatch: dispatch}, true)
+	return Then(All([]*Core{&f.core, &g.core}), Step[struct{}, V]{Fn: Func[struct{}, V](both), Dispatch: dispatch, ownsSource: true})
 }
 
 func (s *stage[T, U]) take() (*Promise[T], Step[T, U]) {
@@ -76,20 +81,33 @@ func (s *stage[T, U]) fire() Ready {
 	if step.Mode == Observing {
 		earlier = cause
 	}
-	if step.Dispatch != nil && (step.Mode >= OnBoth || (step.Mode == OnFailure) == (cause != nil)) {
+	if step.Dispatch != nil && (step.Mode != OnSuccess || cause == nil) {
 		if !p.core.lockIfPending() {
 			return Ready{}
 		}
-		p.fn.Set(func() (U, error) { return step.Fn(v, cause) })
+		p.fn.Set(func() (U, error) { return step.Fn.Apply(v, cause) })
 		p.core.mu.Unlock()
 		return p.send(step.Dispatch, earlier)
 	}
 	if p.core.isDone.Load() != 0 {
 		return Ready{}
 	}
-	return Protect(func() (U, error) { return step.Fn(v, cause) }, func(u U, err error) Ready {
-		return p.settle(u, failureOf(cmp.Or(earlier, err)))
-	})
+	var u U
+	err, exiting := thread.ErrGoexit, true
+	defer func() {
+		if exiting {
+			p.settle(u, failureOf(cmp.Or(earlier, err))).Run()
+		}
+	}()
+	apply(step.Fn, v, cause, &u, &err)
+	exiting = false
+	return p.settle(u, failureOf(cmp.Or(earlier, err)))
+}
+
+// apply is call for a Function.
+func apply[T, U any](fn Function[T, U], v T, cause error, u *U, err *error) {
+	defer Recover(err)
+	*u, *err = fn.Apply(v, cause)
 }
 
 // Withdraw implements [Origin].
@@ -100,7 +118,7 @@ func (s *stage[T, U]) Release() {
 	if !s.link.detach() {
 		return
 	}
-	if source, _ := s.take(); s.owner.Get() {
+	if source, step := s.take(); step.ownsSource {
 		source.abandon()
 	}
 }

@@ -33,13 +33,25 @@ func (c *Core) Await(blocker any, terms thread.Terms) (done bool, err error) {
 	if terms.Err() == nil && !terms.Expired() {
 		self := thread.Current()
 		if c.lockIfPending() {
-			c.waiters.Wait(self, &c.mu, thread.Reason{Blocker: blocker}, terms, struct{}{})
+			c.waiters.Push(self.WaitNode())
+			if !self.Block(thread.Reason{Blocker: blocker}, terms, &c.mu) {
+				c.mu.Lock()
+				c.waiters.Remove(self.WaitNode())
+				c.mu.Unlock()
+			}
 		}
 		if c.IsDone() {
 			return true, nil
 		}
 	}
 	return false, terms.Check()
+}
+
+// wakeWaiters is called under the mutex, which those that it wakes do not need again.
+func (c *Core) wakeWaiters() {
+	for t := c.waiters.Pop(); t != nil; t = c.waiters.Pop() {
+		t.Signal() // One that has just given up will see the outcome anyway.
+	}
 }
 
 // Done returns a channel that is closed at the outcome.

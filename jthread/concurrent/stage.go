@@ -14,7 +14,7 @@ import (
 type StageOption func() promise.Dispatch
 
 // Async has d run the stage's function, or a new daemon thread if d is nil. A refusal or
-// panic of d fails the stage. If the source's outcome skips the function, d is not asked.
+// panic of d fails the stage. d is not asked if a failure skips the function.
 //
 // Java: the Async forms of CompletionStage's methods.
 func Async(d Dispatcher) StageOption {
@@ -32,8 +32,19 @@ func stageDispatch(op string, noFunction bool, opts []StageOption) (dispatch pro
 	return dispatch
 }
 
-func then[T, U any](op string, f *Future[T], mode promise.Mode, dispatch promise.Dispatch, fn func(T, error) (U, error)) *Future[U] {
+func then[T, U any](op string, f *Future[T], mode promise.Mode, dispatch promise.Dispatch, fn promise.Func[T, U]) *Future[U] {
 	return future(promise.Then(f.impl(op), promise.Step[T, U]{Fn: fn, Dispatch: dispatch, Mode: mode}))
+}
+
+// An onValue is a function of a value, as one that passes a failure on.
+type onValue[T, U any] func(T) (U, error)
+
+func (fn onValue[T, U]) Apply(v T, err error) (u U, _ error) {
+	if err != nil {
+		return u, err
+	}
+	u, err = fn(v)
+	return u, cause(err)
 }
 
 // ThenApply returns the future of calling fn with the value of f. If f fails or is
@@ -48,13 +59,7 @@ func then[T, U any](op string, f *Future[T], mode promise.Mode, dispatch promise
 // Java: CompletionStage.thenApply.
 func ThenApply[T, U any](f *Future[T], fn func(T) (U, error), opts ...StageOption) *Future[U] {
 	const op = "ThenApply"
-	return then(op, f, promise.OnSuccess, stageDispatch(op, fn == nil, opts), func(v T, err error) (u U, _ error) {
-		if err != nil {
-			return u, err
-		}
-		u, err = fn(v)
-		return u, cause(err)
-	})
+	return future(promise.Then(f.impl(op), promise.Step[T, U]{Fn: onValue[T, U](fn), Dispatch: stageDispatch(op, fn == nil, opts)}))
 }
 
 // ThenAccept is [ThenApply] for a function without a value.
@@ -77,15 +82,12 @@ func (f *Future[T]) ThenAccept(fn func(T) error, opts ...StageOption) *Future[st
 func ThenCompose[T, U any](f *Future[T], fn func(T) *Future[U], opts ...StageOption) *Future[U] {
 	const op = "ThenCompose"
 	step := promise.Step[T, *promise.Promise[U]]{Dispatch: stageDispatch(op, fn == nil, opts)}
-	step.Fn = func(v T, err error) (*promise.Promise[U], error) {
-		if err != nil {
-			return nil, err
-		}
+	step.Fn = onValue[T, *promise.Promise[U]](func(v T) (*promise.Promise[U], error) {
 		if next := (*promise.Promise[U])(fn(v)); next != nil && next.Core().Made() {
 			return next, nil
 		}
 		return nil, badFuture(op + "'s function")
-	}
+	})
 	return future(promise.Compose(f.impl(op), step))
 }
 
@@ -121,7 +123,7 @@ func Handle[T, U any](f *Future[T], fn func(T, error) (U, error), opts ...StageO
 // Java: CompletionStage.exceptionally.
 func (f *Future[T]) Exceptionally(fn func(error) (T, error), opts ...StageOption) *Future[T] {
 	const op = "Exceptionally"
-	return then(op, f, promise.OnFailure, stageDispatch(op, fn == nil, opts), func(v T, err error) (T, error) {
+	return then(op, f, promise.OnBoth, stageDispatch(op, fn == nil, opts), func(v T, err error) (T, error) {
 		if err != nil {
 			v, err = fn(err)
 		}
