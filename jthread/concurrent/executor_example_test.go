@@ -105,3 +105,24 @@ func ExampleScheduleAtFixedRate() {
 	fmt.Println(beats, err)
 	// Output: 3 task failed: peer is gone
 }
+
+func ExampleNewThreadPool() {
+	pool := concurrent.NewThreadPool(concurrent.PoolConfig{
+		CoreSize: 1, MaxSize: 2, KeepAlive: time.Minute,
+		Queue:    concurrent.NewBlockingQueue[concurrent.Runnable](1),
+		Rejected: concurrent.DiscardPolicy,
+	})
+	defer pool.Close()
+	defer pool.ShutdownNow()
+
+	for range 4 {
+		f, _ := concurrent.Submit(pool, func() (int, error) { return 0, jthread.Sleep(time.Hour) })
+		stats := pool.Stats()
+		fmt.Println(stats.PoolSize, "workers,", stats.Queued, "queued; dropped:", f.IsCancelled())
+	}
+	// Output:
+	// 1 workers, 0 queued; dropped: false
+	// 1 workers, 1 queued; dropped: false
+	// 2 workers, 1 queued; dropped: false
+	// 2 workers, 1 queued; dropped: true
+}
