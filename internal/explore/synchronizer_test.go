@@ -68,17 +68,21 @@ func TestReleaseDuringATryIsNeverLost(t *testing.T) {
 func TestFirstInLineThatGivesUpLetsTheNextTry(t *testing.T) {
 	againstEachRival(t, 2, func(r *explore.Run, q *quitter) {
 		s := newPermits()
-		q.prelude = func() { s.Release(1); r.Settle() }
 		q.queueUp(func() {
 			if q.call(func(d time.Duration) (bool, error) { return s.TryAcquireTimeout(2, d) },
 				func(ctx context.Context) error { return s.AcquireContext(ctx, 2) }) {
 				s.Release(2)
 			}
 		}, func() { s.Acquire(1) })
-		s.Release(1)
+		s.Release(1) // too little for the quitter
+		left := int64(0)
+		if len(s.QueuedThreads()) == 2 {
+			s.Release(1)
+			left++
+		}
 		q.granted()
 		r.Wait()
-		require.Equal(r, int64(1), s.State())
+		require.Equal(r, left, s.State())
 		require.Empty(r, s.QueuedThreads())
 	})
 }

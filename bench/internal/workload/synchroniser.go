@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"sync"
-	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
 
@@ -24,16 +23,22 @@ func synchronisers(n int, load string) []Workload {
 		Ours: ours(n, reentrantReaders(n)), Baseline: side("sync.RWMutex", n, rwMutexReaders(n)),
 	}, {
 		Name: "semaphore", Title: "Semaphore of 2", Limit: 1.25,
-		Ours: ours(n, acquireRelease(n)), Baseline: side("x/sync/semaphore", n, weightedAcquireRelease(n)),
+		Ours: ours(n, acquireRelease(n, concurrent.NewSemaphore)), Baseline: side("x/sync/semaphore", n, weightedAcquireRelease(n)),
+	}, {
+		Name: "fair-semaphore", Title: "Fair semaphore of 2", Limit: 1.25,
+		Ours: ours(n, acquireRelease(n, concurrent.NewFairSemaphore)), Baseline: side("x/sync/semaphore", n, weightedAcquireRelease(n)),
+	}, {
+		Name: "synchronizer", Title: "A mutex on Synchronizer",
+		Ours: ours(n, synchronizerCounter(n)), Baseline: side("sync.Mutex", n, mutexCounter(n)),
 	}, {
 		Name: "queue", Title: "BlockingQueue of 16", Limit: 1.25,
-		Ours: ours(senders, queueTraffic(n)), Baseline: side("buffered channel", senders, channelTraffic(n)),
+		Ours: ours(senders, queueTraffic(n, capacity)), Baseline: side("buffered channel", senders, channelTraffic(n, capacity)),
 	}}
 	for i := range workloads {
 		w := &workloads[i]
 		w.Name, w.Title = fmt.Sprint(w.Name, "-", n), w.Title+", "+load
 	}
-	return workloads
+	return append(workloads, otherQueues(n, load)...)
 }
 
 //go:noinline
@@ -86,9 +91,9 @@ func rwMutexReaders(n int) run {
 const permits = 2
 
 //go:noinline
-func acquireRelease(n int) run {
+func acquireRelease(n int, newSemaphore func(int) *concurrent.Semaphore) run {
 	return func(m *measure.Meter, rounds int) {
-		s := concurrent.NewSemaphore(permits)
+		s := newSemaphore(permits)
 		threads.time(m, n, func(int) {
 			for range rounds {
 				m.Check(s.Acquire(1))
@@ -117,50 +122,20 @@ func weightedAcquireRelease(n int) run {
 	}
 }
 
-// traffic times n members, half of which send and half receive; one alone does
-// both. Each returns the sum of what it sent less that of what it received.
-func (c crew) traffic(m *measure.Meter, n int, member func(sends, receives bool) int) {
-	var total atomic.Uint32
-	c.time(m, n, func(i int) { total.Add(uint32(member(i%2 == 0, i%2 == 1 || n == 1))) })
-	m.Expect("sum sent less sum received", int(total.Load()), 0)
-}
-
 //go:noinline
-func queueTraffic(n int) run {
+func synchronizerCounter(n int) run {
 	return func(m *measure.Meter, rounds int) {
-		q := concurrent.NewBlockingQueue[int](capacity)
-		threads.traffic(m, n, func(sends, receives bool) (balance int) {
-			for item := range rounds {
-				if sends {
-					m.Check(q.Put(item))
-					balance += item
-				}
-				if receives {
-					got, err := q.Take()
-					m.Check(err)
-					balance -= got
-				}
-			}
-			return balance
+		count, s := 0, locks.NewSynchronizer(0, locks.Rules{
+			TryAcquire: func(s *locks.Synchronizer, _ int64) bool { return s.CompareAndSetState(0, 1) },
+			TryRelease: func(s *locks.Synchronizer, _ int64) bool { s.SetState(0); return true },
 		})
-	}
-}
-
-//go:noinline
-func channelTraffic(n int) run {
-	return func(m *measure.Meter, rounds int) {
-		ch := make(chan int, capacity)
-		goroutines.traffic(m, n, func(sends, receives bool) (balance int) {
-			for item := range rounds {
-				if sends {
-					ch <- item
-					balance += item
-				}
-				if receives {
-					balance -= <-ch
-				}
+		threads.time(m, n, func(int) {
+			for range rounds {
+				s.Acquire(1)
+				count++
+				s.Release(1)
 			}
-			return balance
 		})
+		m.Expect("count", count, n*rounds)
 	}
 }

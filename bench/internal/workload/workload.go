@@ -69,7 +69,7 @@ func All() []Workload {
 			Ours: ours(1, monitorCounter(attached, 1)), Baseline: side("sync.Mutex", 1, mutexCounter(1)),
 		})),
 		group("Adopted goroutines", fromAdopted),
-		group("java.util.concurrent", slices.Concat(synchronisers(1, "uncontended"), synchronisers(8, "8 threads"), alternatingOwners(), executors())),
+		group("java.util.concurrent", slices.Concat(synchronisers(1, "uncontended"), synchronisers(8, "8 threads"), alternatingOwners(), cyclicBarriers(), executors())),
 		group("Monitoring and recording", observed()),
 		group("Scale", scale(10_000)),
 	)

@@ -67,6 +67,8 @@ func TestLimitsAreTheStatedOnes(t *testing.T) {
 
 		"reentrant-lock-1": 1.25, "read-lock-1": 3, "semaphore-1": 1.25, "queue-1": 1.25,
 		"reentrant-lock-8": 1.25, "read-lock-8": 3, "semaphore-8": 1.25, "queue-8": 1.25, "reentrant-lock-turns": 1.25,
+		"fair-semaphore-1": 1.25, "synchronous-2": 1.25, "priority-1": 1.5, "delay-1": 1.5,
+		"fair-semaphore-8": 1.25, "synchronous-8": 1.25, "priority-8": 1.5, "delay-8": 1.5,
 
 		"submit-1": 1.25, "submit-8": 2, "submit-8-bounded": 2, "submit-batch": 1.5,
 	}
