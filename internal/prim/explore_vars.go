@@ -104,3 +104,5 @@ func (x *Var[T]) Set(v T) {
 	scheduler.Access(&x.c.mark, Write)
 	x.c.set(v)
 }
+
+func (x *Var[T]) SetFrom(from *Var[T]) { x.Set(from.Get()) }

@@ -72,3 +72,5 @@ func (x *Var[T]) Get() T { return x.v }
 
 //go:norace
 func (x *Var[T]) Set(v T) { x.v = v }
+
+func (x *Var[T]) SetFrom(from *Var[T]) { x.Set(from.Get()) }

@@ -71,3 +71,6 @@ func (x *Var[T]) Get() T { return x.v }
 
 // Set replaces the value.
 func (x *Var[T]) Set(v T) { x.v = v }
+
+// SetFrom is Set(from.Get()), which would copy a large value twice more.
+func (x *Var[T]) SetFrom(from *Var[T]) { x.v = from.v }

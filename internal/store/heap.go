@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -16,8 +17,11 @@ import (
 // belongs before it moves anything.
 type Heap[K, T any] struct {
 	entries Ring[entry[K, T]] // a binary heap, from the first slot
-	compare prim.Var[func(a, b entry[K, T]) int]
 	pushes  prim.Var[uint64]
+
+	// One of these is the order.
+	byKey  prim.Var[func(a, b K) int]
+	byItem prim.Var[func(a, b T) int]
 }
 
 type entry[K, T any] struct {
@@ -29,25 +33,34 @@ type entry[K, T any] struct {
 // NewHeap returns an empty heap that compares the items themselves.
 func NewHeap[T any](compare func(a, b T) int) *Heap[struct{}, T] {
 	h := new(Heap[struct{}, T])
-	h.compare.Set(func(a, b entry[struct{}, T]) int { return compare(a.item, b.item) })
+	h.byItem.Set(compare)
 	return h
 }
 
 // NewTimeline returns an empty heap whose keys are times, the earliest first.
 func NewTimeline[T any]() *Heap[time.Time, T] {
 	h := new(Heap[time.Time, T])
-	h.compare.Set(func(a, b entry[time.Time, T]) int { return a.key.Compare(b.key) })
+	h.byKey.Set(time.Time.Compare)
 	return h
 }
 
 func (h *Heap[K, T]) at(i int) entry[K, T] { return h.entries.slots.Get()[i].Get() }
 
-func (h *Heap[K, T]) before(a, b entry[K, T]) bool {
-	c := h.compare.Get()(a, b)
-	return c < 0 || c == 0 && a.number < b.number
+// compare is negative if a leaves before b, and otherwise positive.
+func (h *Heap[K, T]) compare(a, b *prim.Var[entry[K, T]]) (c int) {
+	if byItem := h.byItem.Get(); byItem != nil {
+		c = byItem(a.Get().item, b.Get().item)
+	} else {
+		c = h.byKey.Get()(a.Get().key, b.Get().key)
+	}
+	if c == 0 {
+		return cmp.Compare(a.Get().number, b.Get().number)
+	}
+	return c
 }
 
 func parent(i int) int { return (i - 1) >> 1 }
+func depth(i int) int  { return bits.Len(uint(i + 1)) }
 
 // Len implements [Store].
 func (h *Heap[K, T]) Len() int { return h.entries.Len() }
@@ -65,8 +78,10 @@ func (h *Heap[K, T]) Push(key K, item T) (front bool) {
 }
 
 func (h *Heap[K, T]) push(e entry[K, T]) (index int) {
+	var held prim.Var[entry[K, T]]
+	held.Set(e)
 	end := h.Len()
-	index = h.rise(e, end)
+	index = h.rise(&held, end)
 	h.entries.PushBack(e)
 	h.fill(end, index, e)
 	return index
@@ -107,19 +122,19 @@ func (h *Heap[K, T]) PopN(n int) []T {
 func (h *Heap[K, T]) remove(i int) (moved int) {
 	end := h.Len() - 1
 	if moved = i; i < end {
-		last := h.at(end)
+		last := &h.entries.slots.Get()[end]
 		if moved = h.rise(last, i); moved == i {
 			moved = h.sink(last, i, end)
 		}
-		h.fill(i, moved, last)
+		h.fill(i, moved, last.Get())
 	}
 	h.entries.PopBack()
 	return moved
 }
 
 // rise returns where e belongs, of the index hole and its ancestors.
-func (h *Heap[K, T]) rise(e entry[K, T], hole int) int {
-	for hole > 0 && h.before(e, h.at(parent(hole))) {
+func (h *Heap[K, T]) rise(e *prim.Var[entry[K, T]], hole int) int {
+	for slots := h.entries.slots.Get(); hole > 0 && h.compare(e, &slots[parent(hole)]) < 0; {
 		hole = parent(hole)
 	}
 	return hole
@@ -127,14 +142,27 @@ func (h *Heap[K, T]) rise(e entry[K, T], hole int) int {
 
 // sink returns where e belongs, of the index hole and its descendants before end.
 // That is usually near a leaf, so looking from there halves the comparisons.
-func (h *Heap[K, T]) sink(e entry[K, T], hole, end int) int {
-	i := hole
+func (h *Heap[K, T]) sink(e *prim.Var[entry[K, T]], hole, end int) int {
+	slots, byItem, byKey, i := h.entries.slots.Get(), h.byItem.Get(), h.byKey.Get(), hole
 	for child := 2*i + 1; child < end; child = 2*i + 1 {
-		if i = child; child+1 < end && h.before(h.at(child+1), h.at(child)) {
-			i++
+		if i = child; child+1 == end {
+			break
 		}
+		// This is compare, without the call, and without branches that would be
+		// mispredicted half the time.
+		left, right, c := &slots[child], &slots[child+1], 0
+		if byItem != nil {
+			c = byItem(right.Get().item, left.Get().item)
+		} else {
+			c = byKey(right.Get().key, left.Get().key)
+		}
+		order, arrival := int64(c), int64(right.Get().number-left.Get().number)
+		if order == 0 {
+			order = arrival
+		}
+		i += int(uint64(order) >> 63)
 	}
-	for i > hole && h.before(e, h.at(i)) {
+	for i > hole && h.compare(e, &slots[i]) < 0 {
 		i = parent(i)
 	}
 	return i
@@ -145,25 +173,26 @@ func (h *Heap[K, T]) sink(e entry[K, T], hole, end int) int {
 func (h *Heap[K, T]) fill(hole, to int, e entry[K, T]) {
 	slots := h.entries.slots.Get()
 	for ; hole > to; hole = parent(hole) {
-		slots[hole].Set(slots[parent(hole)].Get())
+		slots[hole].SetFrom(&slots[parent(hole)])
 	}
-	for ; to > hole; to = parent(to) {
-		displaced := slots[to].Get()
-		slots[to].Set(e)
-		e = displaced
+	for levels := depth(to) - depth(hole); levels > 0; levels-- {
+		next := (to+1)>>(levels-1) - 1 // the child of hole that is to, or above it
+		slots[hole].SetFrom(&slots[next])
+		hole = next
 	}
 	slots[hole].Set(e)
 }
 
 // Items implements [Store].
 func (h *Heap[K, T]) Items() []T {
-	entries, compare := h.entries.Items(), h.compare.Get()
-	slices.SortFunc(entries, func(a, b entry[K, T]) int {
-		return cmp.Or(compare(a, b), cmp.Compare(a.number, b.number))
-	})
-	items := make([]T, len(entries))
-	for i, e := range entries {
-		items[i] = e.item
+	slots, order := h.entries.slots.Get(), make([]int, h.Len())
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int { return h.compare(&slots[i], &slots[j]) })
+	items := make([]T, len(order))
+	for n, i := range order {
+		items[n] = h.at(i).item
 	}
 	return items
 }
@@ -181,7 +210,8 @@ func (h *Heap[K, T]) RemoveFunc(match func(T) bool) int {
 		return 0
 	}
 	var rest Heap[K, T]
-	rest.compare.Set(h.compare.Get())
+	rest.byKey.Set(h.byKey.Get())
+	rest.byItem.Set(h.byItem.Get())
 	for i := range n {
 		if e := h.at(i); i < first || i > first && !match(e.item) {
 			rest.push(e)
@@ -204,8 +234,8 @@ func (h *Heap[K, T]) RemoveFirstFunc(match func(T) bool) bool {
 // firstMatch returns the index of the least match, of best and the subtree at i. It
 // is -1 for none.
 func (h *Heap[K, T]) firstMatch(match func(T) bool, i, best int) int {
-	switch {
-	case i >= h.Len() || best >= 0 && h.before(h.at(best), h.at(i)):
+	switch slots := h.entries.slots.Get(); {
+	case i >= h.Len() || best >= 0 && h.compare(&slots[best], &slots[i]) < 0:
 		return best
 	case match(h.at(i).item):
 		return i

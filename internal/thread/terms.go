@@ -4,6 +4,9 @@ import (
 	"context"
 	"math"
 	"time"
+
+	"github.com/jthreads/jthreads/internal/goid"
+	"github.com/jthreads/jthreads/internal/prim"
 )
 
 // Terms say what can end a wait besides its event: an interrupt, a context, a
@@ -133,4 +136,19 @@ func (t *Thread) Check(terms Terms) error {
 		return ErrInterrupted
 	}
 	return terms.Err()
+}
+
+// Begin is Check for a call that may go on to wait. It also returns the caller's
+// thread, or nil if that has yet to be adopted.
+func (terms Terms) Begin() (t *Thread, err error) {
+	if id := prim.FastID(); goid.FastWorks {
+		t = probe(goroutines.shard(id).head(id), id) // as Current does, to save calls
+	}
+	if t == nil {
+		t = Lookup()
+	}
+	if t != nil && terms.Interruptible() && t.TakeInterrupt() {
+		return t, ErrInterrupted
+	}
+	return t, terms.Err()
 }

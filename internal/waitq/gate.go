@@ -34,6 +34,13 @@ func (g *Gate) Unlock() {
 	g.Mutex.Unlock()
 }
 
+// Idle reports whether the gate is open, and nobody waits for it.
+func (g *Gate) Idle() bool { return !g.closed.Get() && g.turns.len.Get() == 0 }
+
+// UnlockIdle is a quicker Unlock, for a caller that found the gate idle and has
+// granted nobody.
+func (g *Gate) UnlockIdle() { g.Mutex.mu.Unlock() }
+
 // Closed reports whether another thread has the state to itself.
 func (g *Gate) Closed() bool { return g.closed.Get() }
 

@@ -12,8 +12,9 @@ import (
 // Waiters that are granted under it wake when it is unlocked, since waking one
 // can take a system call, and the first thing it does is lock the mutex.
 type Mutex struct {
-	mu   prim.Mutex
-	owed prim.Var[list.List[thread.Thread]]
+	mu     prim.Mutex
+	first  prim.Var[*thread.Thread] // to be woken, and usually the only one
+	others prim.Var[list.List[thread.Thread]]
 }
 
 // Lock locks m.
@@ -21,20 +22,26 @@ func (m *Mutex) Lock() { m.mu.LockBusy() }
 
 // Unlock unlocks m, and wakes the waiters that were granted meanwhile.
 func (m *Mutex) Unlock() {
-	owed := m.owed.Get()
-	if owed.Empty() {
+	first := m.first.Get()
+	if first == nil {
 		m.mu.Unlock()
 		return
 	}
-	m.owed.Set(list.List[thread.Thread]{})
+	others := m.others.Get()
+	m.first.Set(nil)
+	m.others.Set(list.List[thread.Thread]{})
 	m.mu.Unlock()
-	for t := owed.Pop(); t != nil; t = owed.Pop() {
-		t.Wake()
+	for first.Wake(); !others.Empty(); {
+		others.Pop().Wake()
 	}
 }
 
 func (m *Mutex) owe(t *thread.Thread) {
-	owed := m.owed.Get()
-	owed.Push(t.WaitNode())
-	m.owed.Set(owed)
+	if m.first.Get() == nil {
+		m.first.Set(t)
+		return
+	}
+	others := m.others.Get()
+	others.Push(t.WaitNode())
+	m.others.Set(others)
 }

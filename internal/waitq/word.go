@@ -12,9 +12,9 @@ import (
 // The top bit of the atomic says that it is frozen, so a value that has that bit,
 // such as a negative count, stays frozen too.
 type Word struct {
-	bits  prim.Uint64
-	value prim.Var[uint64] // while frozen
 	Mutex Mutex
+	value prim.Var[uint64] // while frozen
+	bits  prim.Uint64
 }
 
 // Frozen is set in the result of [Word.Load] while the word is frozen.

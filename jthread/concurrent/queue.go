@@ -38,7 +38,7 @@ type BlockingQueue[T any] struct {
 	called   race.Edge // orders the calls of cmp and match
 
 	self     prim.Var[any] // the blocker: this queue, or the deque around it
-	capacity prim.Var[int]
+	capacity prim.Var[int] // of ring
 
 	// The items are in ring, unless one of the others is set.
 	ring     store.Ring[T]
@@ -75,7 +75,7 @@ func NewSynchronousQueue[T any]() *BlockingQueue[T] { return newQueue[T](0) }
 // Java: new PriorityBlockingQueue(int, Comparator).
 func NewPriorityQueue[T any](cmp func(a, b T) int) *BlockingQueue[T] {
 	checkCallback("NewPriorityQueue", cmp == nil)
-	q := newQueue[T](Unbounded)
+	q := newQueue[T](0)
 	q.priority.Set(store.NewHeap(cmp))
 	return q
 }
@@ -90,7 +90,7 @@ func NewPriorityQueue[T any](cmp func(a, b T) int) *BlockingQueue[T] {
 // Java: new DelayQueue(), with due for Delayed.getDelay.
 func NewDelayQueue[T any](due func(T) time.Time) *BlockingQueue[T] {
 	checkCallback("NewDelayQueue", due == nil)
-	q := newQueue[T](Unbounded)
+	q := newQueue[T](0)
 	q.delays.Set(newDelays(due))
 	return q
 }
@@ -223,7 +223,7 @@ func (q *BlockingQueue[T]) Len() int {
 //
 // Java: BlockingQueue.remainingCapacity.
 func (q *BlockingQueue[T]) RemainingCapacity() int {
-	if q.capacity.Get() == Unbounded {
+	if q.capacity.Get() == Unbounded || q.priority.Get() != nil || q.delays.Get() != nil {
 		return Unbounded
 	}
 	return q.capacity.Get() - q.Len()

@@ -5,7 +5,6 @@ import (
 
 	"github.com/jthreads/jthreads/internal/store"
 	"github.com/jthreads/jthreads/internal/thread"
-	"github.com/jthreads/jthreads/internal/waitq"
 )
 
 // This file moves items between threads and a queue's store, for every kind of
@@ -26,22 +25,35 @@ type handover[T any] struct {
 // atOnce is the terms of a call that neither waits nor heeds the flag.
 var atOnce = thread.After(0).Uninterruptible()
 
-// insert and remove do what waitq's Await does, and also wait for the gate.
+// insert and remove do what waitq's Await does, and also wait for the gate. Each
+// begins with the usual case, a ring that nobody waits for.
 
 func (q *BlockingQueue[T]) insert(v T, end queueEnd, terms thread.Terms) (ok bool, err error) {
 	q.checkMade()
-	if err := terms.Check(); err != nil {
+	t, err := terms.Begin()
+	if err != nil {
 		return false, err
 	}
-	due := q.dueTime(v)
-	for q.gate.Lock(); q.gate.Pass(q.self.Get(), terms); q.adopt() {
+	var due time.Time
+	if d := q.delays.Get(); d != nil {
+		due = d.due.Get()(v)
+	}
+	if q.gate.Lock(); q.gate.Idle() && q.takers.Len() == 0 && q.ring.Len() < q.capacity.Get() && end == back {
+		q.inserted.Release()
+		q.ring.PushBack(v)
+		q.gate.UnlockIdle()
+		return true, nil
+	}
+	for ; !q.gate.Closed() || q.gate.Pass(q.self.Get(), terms); t = q.adopt() {
 		q.inserted.Release()
 		if ok = q.takers.Len() > 0 && q.handOver(v, due) || q.push(v, end, due); ok || terms.Expired() {
 			q.unlock()
 			return ok, nil
 		}
-		if t := thread.Lookup(); t != nil {
-			_, ok, err = q.wait(t, &q.putters, terms, handover[T]{item: v, end: end})
+		if t != nil {
+			if _, ok = q.putters.Wait(t, &q.gate, thread.Reason{Blocker: q.self.Get()}, terms, handover[T]{item: v, end: end}); !ok {
+				err = t.Check(terms)
+			}
 			return ok, err
 		}
 	}
@@ -51,18 +63,30 @@ func (q *BlockingQueue[T]) insert(v T, end queueEnd, terms thread.Terms) (ok boo
 
 func (q *BlockingQueue[T]) remove(end queueEnd, terms thread.Terms) (v T, ok bool, err error) {
 	q.checkMade()
-	if err := terms.Check(); err != nil {
+	t, err := terms.Begin()
+	if err != nil {
 		return v, false, err
 	}
-	for q.gate.Lock(); q.gate.Pass(q.self.Get(), terms); q.adopt() {
-		if v, ok = q.pop(end); ok || terms.Expired() {
+	if q.gate.Lock(); q.gate.Idle() && q.putters.Len() == 0 && q.ring.Len() > 0 && end == front {
+		v = q.ring.PopFront()
+		q.gate.UnlockIdle()
+		q.inserted.Acquire()
+		return v, true, nil
+	}
+	for ; !q.gate.Closed() || q.gate.Pass(q.self.Get(), terms); t = q.adopt() {
+		switch v, ok = q.pop(end); {
+		case ok || terms.Expired():
 			q.unlock()
-		} else if t := thread.Lookup(); t == nil {
+		case t == nil:
 			continue
-		} else if q.delays.Get() != nil {
+		case q.delays.Get() != nil:
 			v, ok, err = q.awaitDue(t, terms.Start())
-		} else {
-			v, ok, err = q.wait(t, &q.takers, terms, handover[T]{})
+		default:
+			var reply handover[T]
+			reply, ok = q.takers.Wait(t, &q.gate, thread.Reason{Blocker: q.self.Get()}, terms, reply)
+			if v = reply.item; !ok {
+				err = t.Check(terms)
+			}
 		}
 		if ok {
 			q.inserted.Acquire()
@@ -73,20 +97,11 @@ func (q *BlockingQueue[T]) remove(end queueEnd, terms thread.Terms) (v T, ok boo
 	return v, false, terms.Check()
 }
 
-// adopt makes the caller a thread, which is too slow to do while q is locked.
-func (q *BlockingQueue[T]) adopt() {
+// adopt returns the caller's thread. Making one is too slow to do while q is locked.
+func (q *BlockingQueue[T]) adopt() *thread.Thread {
 	q.unlock()
-	thread.Current()
-	q.gate.Lock()
-}
-
-// wait waits in line, and leaves q unlocked.
-func (q *BlockingQueue[T]) wait(t *thread.Thread, line *waitq.Queue[handover[T]], terms thread.Terms, request handover[T]) (v T, ok bool, err error) {
-	reply, ok := line.Wait(t, &q.gate, thread.Reason{Blocker: q.self.Get()}, terms, request)
-	if !ok {
-		err = t.Check(terms)
-	}
-	return reply.item, ok, err
+	defer q.gate.Lock()
+	return thread.Current()
 }
 
 // handOver gives v to the first taker, if there is one that may have it.

@@ -26,11 +26,6 @@ import (
 type lock struct {
 	written, read race.Edge // released by writers, and by readers
 
-	word   waitq.Word                  // its mutex guards successor and waiters too
-	holds  prim.Var[ownerHolds]        // used by the owner alone
-	owner  prim.Pointer[thread.Thread] // the last to own it; may lag behind the word
-	reader prim.Pointer[readHolds]     // the last to read it, which then needs no lookup
-
 	// moreReads counts the read holds that the word does not: all of the owner's, and
 	// all but the first of a reader's.
 	moreReads prim.Uint64
@@ -38,6 +33,12 @@ type lock struct {
 	fair      prim.Var[bool]
 	successor prim.Var[*thread.Thread] // while it competes, a release wakes nobody
 	waiters   waitq.Queue[request]
+	reader    prim.Pointer[readHolds] // the last to read it, which then needs no lookup
+
+	// What a fast path uses comes last, to share a cache line with the data after it.
+	word  waitq.Word                  // its mutex guards successor and waiters too
+	holds prim.Var[ownerHolds]        // used by the owner alone
+	owner prim.Pointer[thread.Thread] // the last to own it; may lag behind the word
 }
 
 // ownerHolds is what an owner has beyond one write hold.
