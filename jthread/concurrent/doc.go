@@ -1,5 +1,5 @@
-// Package concurrent provides java.util.concurrent's latch, semaphore, blocking
-// queue, thread pools and futures. Its locks are in package
+// Package concurrent provides java.util.concurrent's latch, semaphore, barrier,
+// blocking queues, thread pools and futures. Its locks are in package
 // [github.com/jthreads/jthreads/jthread/concurrent/locks].
 //
 // A thread that waits here reads WAITING or TIMED_WAITING, and its

@@ -15,11 +15,14 @@ func cyclicBarriers() []Workload {
 func cyclicBarrier(m *measure.Meter, rounds int) {
 	trips := 0
 	b := concurrent.NewCyclicBarrier(parties, func() error { trips++; return nil })
-	threads.time(m, parties, func(int) {
+	await := func(int) {
+		_, err := b.Await()
+		m.Check(err)
+	}
+	threads.timeAfter(m, parties, await, func(i int) { // A thread's first wait allocates.
 		for range rounds {
-			_, err := b.Await()
-			m.Check(err)
+			await(i)
 		}
 	})
-	m.Expect("trips", trips, rounds)
+	m.Expect("trips", trips, 1+rounds)
 }

@@ -155,7 +155,12 @@ public class Queues extends Synchronisers {
         large.interrupt();
         check("giving up lets the next through", "true", none.result());
         permits.reducePermits(3);
+        none = waiting(() -> permits.acquire(0));
         check("draining a debt", "-2 0", permits.drainPermits() + " " + permits.availablePermits());
+        none.join(50);
+        check("differs: that wakes nobody", true, none.isAlive());
+        permits.release(0);
+        none.result();
         check("a negative reduction", BAD_ARGUMENT, outcome(done(() -> permits.reducePermits(-1))));
         var patient = waiting(permits::acquireUninterruptibly);
         patient.interrupt();
@@ -220,6 +225,7 @@ public class Queues extends Synchronisers {
         });
         party = new Call(slow[0]::await).parked();
         Call last = new Call(slow[0]::await).parked(), reset = waiting(slow[0]::reset);
+        check("differs: isBroken waits for it", true, waiting(slow[0]::isBroken).isAlive());
         party.interrupt();
         finish.release();
         check("then it is too late to give up or reset", "1, flag 0 true", party.result() + " " + last.result() + " " + reset.result());
