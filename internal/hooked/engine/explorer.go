@@ -31,7 +31,7 @@ func init() { runtime.LockOSThread() }
 // Test is explore.Test.
 func Test(t *testing.T, body func(*testing.T), opts search.Options) {
 	if x := newExplorer(t, body, opts); child.Asked == nil || child.Asked.Call == x.call {
-		x.explore()
+		x.explore().Apply(t)
 	}
 }
 
@@ -45,7 +45,9 @@ func Synctest(t *testing.T, body func(*testing.T)) bool {
 	if child.Asked != nil && child.Asked.Call != x.call {
 		return false // What follows may need its effects.
 	}
-	x.explore()
+	v := x.explore()
+	v.Skipped = false // A skip ends only the body of a synctest.Test.
+	v.Apply(t)
 	return true
 }
 
@@ -70,19 +72,20 @@ func newExplorer(t *testing.T, body func(*testing.T), opts search.Options) *expl
 // blamed for each other's races.
 var oneAtATime sync.Mutex
 
-func (x *explorer) explore() {
+// explore returns the call's verdict, or in a child does what is asked and ends the test.
+func (x *explorer) explore() child.Verdict {
 	oneAtATime.Lock()
 	defer oneAtATime.Unlock()
 	defer watch()()
 	switch asked := child.Asked; {
 	case asked == nil:
-		x.verdict().Apply(x.t)
 	case asked.Token == "":
 		asked.Serve(x.t, func() any { return x.verdict() })
 	default:
 		token, _ := search.ParseToken(asked.Token) // The parent has just made it.
 		asked.Serve(x.t, func() any { return x.replay(token).outcome(true) })
 	}
+	return x.verdict()
 }
 
 // verdict replays the user's token if it is this call's, and otherwise searches.

@@ -72,6 +72,7 @@ type thread struct {
 	bornInLog bool
 
 	ready, ended bool
+	awaitedLock  bool      // in its last wait
 	pending      entryKind // what its next step is
 	site         *site     // of that step, or of the one that it is blocked in
 	op           runtime.ExploreOp
@@ -147,7 +148,7 @@ func (r *run) turn() bool {
 	return true
 }
 
-// unblock is called when nobody but spinners can run. It reports whether it has done
+// unblock is called when nobody can run, or only daemons that spin. It reports whether it has done
 // something about that, in the order that synctest would.
 func (r *run) unblock() bool {
 	timer := r.rt.NextTimer()
@@ -280,7 +281,9 @@ func (r *run) resume(t *thread) {
 	if t.ended = t.g.State >= runtime.ExploreCrashed; t.ended {
 		r.recordEnd()
 	} else {
-		r.recordWait(r.waitOf(t))
+		w := r.waitOf(t)
+		t.awaitedLock = w.owner != nil
+		r.recordWait(w)
 	}
 }
 

@@ -15,7 +15,8 @@ import (
 // A thread that has been round such a loop since anyone did anything else is spinning,
 // and is passed over. When all are, they take random turns, which are no part of the
 // schedule, until the clock moves: soon if they only read, and otherwise after busyLaps
-// steps, since they may be getting somewhere.
+// steps, since they may be getting somewhere. Threads that block until they wake one
+// another surely are, and so never move it. Nor does anyone during a synctest.Wait.
 const (
 	patience = 100_000
 	busyLaps = 256
@@ -29,6 +30,7 @@ type spinning struct {
 	progress  int      // counts the steps outside spin loops, and the moves of the clock
 	wrote     bool     // since the last progress
 	readClock bool     // likewise
+	lastWake  uint64   // the pulse when a thread last woke in such a loop, but not for a lock
 	stride    time.Duration
 
 	earlyTimers bool
@@ -53,6 +55,9 @@ func (r *run) noteProgress(t *thread) {
 	s := t.site
 	if s != nil && s.spins {
 		t.idleness = idleness{r.idleSteps(t) + 1, r.progress}
+		if t.pending == resumes && !t.awaitedLock {
+			r.lastWake = pulse
+		}
 	} else {
 		r.makeProgress()
 		r.stride = 0
@@ -100,9 +105,7 @@ func (r *run) isSpinning(t *thread) bool { return r.idleSteps(t) > 2*len(r.known
 func (r *run) chooseSpinner() *thread {
 	spent := !r.wrote || !slices.ContainsFunc(r.ready, func(t *thread) bool { return r.idleSteps(t) < busyLaps })
 	switch {
-	case !spent:
-	case r.settling != nil:
-		return nil
+	case !spent, r.settling != nil, pulse < r.lastWake+busyLaps:
 	case !r.bodyEnded():
 		if r.readClock || r.rt.NextTick() != 0 {
 			return theClock

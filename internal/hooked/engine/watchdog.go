@@ -58,6 +58,9 @@ func (r *run) whyStuck(t *thread) string {
 
 	t.usesOtherCode = true
 	who, where := r.cast().names[t], at(&site{place: placeOf(frames)})
+	if origin := r.log[max(t.born, 0)].site; where == "" && origin != nil {
+		who += ", which " + origin.action + at(origin) + " started,"
+	}
 	if strings.HasPrefix(trace, "IO wait") || strings.HasPrefix(trace, "syscall") {
 		return fmt.Sprintf("%s has waited %v for real I/O%s.\nNothing else in the body runs meanwhile. "+
 			"Use an in-memory stand-in, such as net.Pipe or io.Pipe.\n", who, stepLimit, where)

@@ -74,6 +74,16 @@ var correct = map[string]func(*testing.T){
 			seen = done
 		}
 	},
+	"two spinners under a monitor": func(*testing.T) {
+		var m monitor.Monitor
+		done := afterASecond()
+		spin := func() {
+			for seen := false; !seen; {
+				m.Synchronized(func() { seen = done.Load() })
+			}
+		}
+		together(spin, spin)
+	},
 	"spin on a timer": func(t *testing.T) {
 		start := time.Now()
 		for timeout := time.After(time.Minute); ; {
@@ -239,6 +249,26 @@ func TestCorrectExhaustively(t *testing.T) {
 	for _, name := range []string{"spin on an atomic", "two spinners that yield", "spin lock", "lazy initialisation", "executor", "OS threads"} {
 		t.Run(name, func(t *testing.T) { explore.Test(t, correct[name], explore.Exhaustive(1)) })
 	}
+}
+
+func TestCorrectLongPipeline(t *testing.T) {
+	explore.Test(t, func(t *testing.T) {
+		defer time.AfterFunc(time.Second, func() { t.Error("timed out") }).Stop()
+		c, n := make(chan int), 0
+		go func() {
+			for range c {
+				n++
+			}
+		}()
+		go func() {
+			for range 50_000 {
+				c <- 1
+			}
+			close(c)
+		}()
+		time.Sleep(time.Millisecond)
+		check(t, n == 50_000)
+	}, explore.Schedules(2))
 }
 
 func TestCorrectWithOutsider(t *testing.T) {
