@@ -18,17 +18,24 @@ func atStart(file, funcs, code string, count int) hook {
 
 // hooks returns the hooks for a version of Go such as "go1.26", or nil.
 //
-// To admit a version, add it here and run make explorer-check with it.
+// To admit a version, add it here and run make explore-check with it.
 func hooks(version string) []hook {
-	var hashKeys string
 	switch version {
 	case "go1.26":
-		hashKeys = "runtime/alg.go"
+		return append(commonHooks(), fixHashKeys("runtime/alg.go"))
 	case "go1.27":
-		hashKeys = "internal/runtime/maps/runtime_alg.go"
-	default:
-		return nil
+		return append(commonHooks(), fixHashKeys("internal/runtime/maps/runtime_alg.go"),
+			hook{"sync/atomic/doc.go", `^//go:linknamestd \w+$`, "//", 3})
 	}
+	return nil
+}
+
+// fixHashKeys makes the hash of a map's key the same in every process.
+func fixHashKeys(file string) hook {
+	return hook{file, `bootstrapRand\(\)`, "uint64(i+1) * 0x9e3779b97f4a7c15", 2}
+}
+
+func commonHooks() []hook {
 	atomic64 := "sync/atomic/doc_" + strconv.Itoa(strconv.IntSize) + ".go"
 	return []hook{
 		// One goroutine runs at a time.
@@ -89,7 +96,6 @@ func hooks(version string) []hook {
 
 		// Nothing depends on chance or on real time.
 		{"runtime/rand.go", `^func rand\(\) uint64 \{`, "${0} if e := exploring(); e != nil { return e.random() }", 1},
-		{hashKeys, `bootstrapRand\(\)`, "uint64(i+1) * 0x9e3779b97f4a7c15", 2},
 		{"internal/runtime/maps/map.go", `m.seed = uintptr\(rand\(\)\)`, "m.seed = uintptr(exploreSeed())", 4},
 		{"internal/sync/hashtriemap.go", `ht.seed = uintptr\(runtime_rand\(\)\)`, "ht.seed = uintptr(exploreSeed())", 1},
 		{"internal/sync/mutex.go", `runtime_canSpin\(iter\)`, "!exploring() && ${0}", 1},

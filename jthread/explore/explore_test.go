@@ -108,7 +108,11 @@ var expected = map[string][]string{
 
 // checkCases runs testdata/cases with plain go test, and replays its findings.
 func checkCases(t *testing.T, s shell, skip string, flags ...string) map[string]result {
-	results := s.results(t, append([]string{"go", "test", "-json", "-count=1", "-skip=" + skip, "./testdata/cases"}, flags...)...)
+	command := []string{"go", "test", "-json", "-count=1", "-skip=" + skip, "./testdata/cases"}
+	if skip == slowCases {
+		command = append(command, "-short")
+	}
+	results := s.results(t, append(command, flags...)...)
 	twin := build(t, s, "./testdata/cases", flags...)
 	for name := range expected {
 		if !regexp.MustCompile(skip).MatchString(name) {
@@ -139,7 +143,7 @@ func checkCases(t *testing.T, s shell, skip string, flags ...string) map[string]
 }
 
 // slowCases take seconds each, and are the same in every build.
-const slowCases = "Speed|RealIO|NoStep|Livelock|BesideTicker|CorrectExhaustively"
+const slowCases = "Speed|RealIO|NoStep|Livelock|BesideTicker|CorrectExhaustively|LongPipeline"
 
 func TestCases(t *testing.T) {
 	needLong(t)

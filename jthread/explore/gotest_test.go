@@ -28,6 +28,7 @@ func needLong(t *testing.T) {
 	if !*long {
 		t.Skip("needs -long")
 	}
+	t.Parallel()
 }
 
 // A shell runs commands in a directory, with additions to the environment.

@@ -3,6 +3,6 @@
 //
 // A run executes one schedule. The test's goroutine, the root, resumes one goroutine
 // of the bubble at a time. Before each operation that goroutine calls the run, which
-// decides whether this is a step, and if so who takes the next. All that code counts
-// as the root's for the race detector, and never runs twice at once, so it has no locks.
+// decides whether this is a step, and if so who takes the next. No two parts of this
+// code ever run at once, so it has no locks.
 package engine

@@ -5,20 +5,6 @@ import (
 	"unsafe"
 )
 
-// An ExploreScheduler is told what the running goroutine is about to do. It is called
-// on that goroutine, but to the race detector it is the root, so it orders nothing.
-// A stack is given as a hash of its return addresses.
-type ExploreScheduler interface {
-	Op(op ExploreOp, object uintptr, stack uint64) ExploreVerdict
-	// Choose picks one of the n cases of a select that are ready.
-	Choose(n int) int
-	Random(stack uint64) uint64
-	// Crash says that the goroutine has panicked, and nothing will recover.
-	Crash(message string)
-	// Describe formats a panic's value. It alone runs as the goroutine.
-	Describe(v any) string
-}
-
 // An ExploreOp is a kind of operation.
 type ExploreOp uint8
 
@@ -90,35 +76,10 @@ func exploreStep(op ExploreOp, object uintptr) bool {
 	if op <= ExploreGo {
 		stack = exploreStack()
 	}
-	ctx := e.enter()
-	verdict := e.run.scheduler.Op(op, object, stack)
-	e.leave(ctx)
-	switch verdict {
-	case ExploreGoOn:
-		exploreSteps.Add(1)
-	case ExplorePause:
-		e.pause(ExplorePaused)
-	}
-	return verdict != ExploreIgnore
+	return ExploreVerdict(e.ask(exploreQuestion{about: exploreAboutOp, op: op, object: object, stack: stack})) != ExploreIgnore
 }
 
 func exploreChan(op ExploreOp, c *hchan) { ExploreStep(op, uintptr(unsafe.Pointer(c))) }
-
-// enter readies e for a call of its scheduler, and returns what leave needs.
-func (e *ExploreG) enter() (racectx uintptr) {
-	if !e.run.turn.CompareAndSwap(exploreGoroutinesTurn, exploreSchedulersTurn) {
-		e.muted = false
-		e.pause(ExplorePaused) // for good, since it was interrupted
-	}
-	e.muted = true
-	racectx, e.g.racectx = e.g.racectx, e.run.racectx
-	return racectx
-}
-
-func (e *ExploreG) leave(racectx uintptr) {
-	e.g.racectx, e.muted = racectx, false
-	e.run.turn.Store(exploreGoroutinesTurn)
-}
 
 func (e *ExploreG) pause(state ExploreState) {
 	e.State = state
@@ -159,9 +120,7 @@ func exploreSelect(cases []scase, order []uint16, nsends int) {
 		n++
 	}
 	if ready > 1 {
-		ctx := e.enter()
-		i := e.run.scheduler.Choose(ready)
-		e.leave(ctx)
+		i := e.ask(exploreQuestion{about: exploreAboutSelect, cases: ready})
 		order[0], order[i] = order[i], order[0]
 	}
 }
@@ -194,11 +153,7 @@ func exploreSettle(b *synctestBubble) bool {
 
 //go:yeswritebarrierrec
 func (e *ExploreG) random() uint64 {
-	stack := exploreStack()
-	ctx := e.enter()
-	x := e.run.scheduler.Random(stack)
-	e.leave(ctx)
-	return x
+	return e.ask(exploreQuestion{about: exploreAboutRandom, stack: exploreStack()})
 }
 
 // ExploreSeed returns the seed for a map. One that is made outside a run must be the
@@ -239,9 +194,8 @@ func exploreCrash(prefix string, v any) *ExploreG {
 	if e != nil {
 		e.muted = true
 		message := prefix + e.run.scheduler.Describe(v)
-		ctx := e.enter()
-		e.run.scheduler.Crash(message)
-		e.leave(ctx)
+		e.muted = false
+		e.ask(exploreQuestion{about: exploreAboutCrash, message: message})
 	}
 	return e
 }

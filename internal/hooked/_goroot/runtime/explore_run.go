@@ -13,7 +13,6 @@ type ExploreRun struct {
 	scheduler ExploreScheduler
 	bubble    *synctestBubble
 	root      *g
-	racectx   uintptr // the root's
 	turn      atomic.Uint32
 	resumed   *ExploreG
 
@@ -44,6 +43,8 @@ type ExploreG struct {
 	next  guintptr
 	held  bool // parked until the root resumes it, whoever wakes it
 	muted bool // its hooks are off
+
+	question exploreQuestion
 }
 
 // An ExploreState says why a goroutine has handed back to the root.
@@ -51,6 +52,7 @@ type ExploreState uint8
 
 const (
 	ExplorePaused       ExploreState = iota // its scheduler said so
+	exploreAsking                           // the root is to answer its question
 	ExploreBlocked                          // only its bubble can wake it
 	ExploreBlockedMutex                     // on a sync.Mutex or sync.RWMutex
 	ExploreBlockedOpen                      // on a channel or WaitGroup that is not its bubble's
@@ -78,7 +80,7 @@ func ExploreStart(s ExploreScheduler, seed uint64, main func()) *ExploreRun {
 		lockInit(&exploreBubble.timers.mu, lockRankTimers)
 	}
 	root := getg()
-	r := &ExploreRun{scheduler: s, bubble: exploreBubble, root: root, racectx: root.racectx, timerOrder: seed}
+	r := &ExploreRun{scheduler: s, bubble: exploreBubble, root: root, timerOrder: seed}
 	r.bubble.explore, r.bubble.now = r, 946684800e9 // where synctest's clock starts
 	exploreRuns++
 	exploreCurrent.Store(r)
@@ -122,12 +124,12 @@ func (r *ExploreRun) End() {
 
 // Woken returns the next goroutine that has been started or woken, or nil.
 func (r *ExploreRun) Woken() *ExploreG {
-	lock(&r.mu)
-	var e *ExploreG
-	if gp := r.first.ptr(); gp != nil {
-		e = gp.explore
-		r.first, e.next = e.next, 0
+	if atomic.Loaduintptr((*uintptr)(&r.first)) == 0 {
+		return nil
 	}
+	lock(&r.mu)
+	e := r.first.ptr().explore
+	r.first, e.next = e.next, 0
 	unlock(&r.mu)
 	return e
 }
@@ -137,8 +139,18 @@ func (r *ExploreRun) Woken() *ExploreG {
 func (r *ExploreRun) Resume(e *ExploreG) bool {
 	exploreSteps.Add(1)
 	r.resumed = e
-	gopark(exploreDispatch, unsafe.Pointer(r), waitReasonSynctestRun, traceBlockSynctest, 1)
-	return r.turn.Load() != exploreInterrupted
+	for {
+		gopark(exploreDispatch, unsafe.Pointer(r), waitReasonSynctestRun, traceBlockSynctest, 1)
+		if r.turn.Load() == exploreInterrupted {
+			return false
+		}
+		if e.State != exploreAsking {
+			return true
+		}
+		if e.State = ExplorePaused; !e.answer() {
+			return true
+		}
+	}
 }
 
 func exploreDispatch(_ *g, run unsafe.Pointer) bool {

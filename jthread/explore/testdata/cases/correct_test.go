@@ -240,8 +240,12 @@ var correct = map[string]func(*testing.T){
 var garbage []*int
 
 func TestCorrect(t *testing.T) {
+	schedules := 200
+	if testing.Short() {
+		schedules = 16
+	}
 	for name, body := range correct {
-		t.Run(name, func(t *testing.T) { explore.Test(t, body, explore.Schedules(200)) })
+		t.Run(name, func(t *testing.T) { explore.Test(t, body, explore.Schedules(schedules)) })
 	}
 }
 
@@ -267,6 +271,7 @@ func TestCorrectLongPipeline(t *testing.T) {
 			close(c)
 		}()
 		time.Sleep(time.Millisecond)
+		synctest.Wait()
 		check(t, n == 50_000)
 	}, explore.Schedules(2))
 }
