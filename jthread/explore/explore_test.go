@@ -83,6 +83,8 @@ var expected = map[string][]string{
 	"TestDeadlockOfReaderAndWriter":      {"fail", `deadlock after`, `body is .* RWMutex.RLock .* goroutine 1 holds`, `goroutine 1 is .* body holds`},
 	"TestDeadlockBesideTicker":           {"fail", `deadlock after`, `that it holds itself`, `steps repeat`},
 	"TestDeadlockOnEndedOwner":           {"fail", `deadlock after`, `WAITING for careless`, `that careless held when it ended`},
+	"TestDeadlockOnReadHold":             {"fail", `deadlock after`, `writer is WAITING in ReentrantRWLock.Lock, waiting for a ReentrantRWLock\.`},
+	"TestLeakOfPool":                     {"fail", `leak after`, `pool-1-thread-1 is WAITING`},
 	"TestDeadlockInIterator":             {"fail", `deadlock after`, `body is blocked in receive`},
 	"TestLeakOfSleeper":                  {"fail", `leak after`, `sleeper is TIMED_WAITING in jthread.Sleep`},
 	"TestLivelock":                       {"fail", `livelock after`, `after 500000 steps`, `body is still running at`},

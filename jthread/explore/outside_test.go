@@ -40,6 +40,7 @@ func TestAnotherModuleWithADownloadedToolchain(t *testing.T) {
 	assert.NotContains(t, results, "TestTagged")
 	assert.Contains(t, results["TestCorrect"].output, "no finding in 50 schedules")
 	assert.Equal(t, "pass", results["TestCorrect"].action)
+	assert.Contains(t, results["TestUnedited"].output, "an update was lost")
 	assert.Contains(t, results["TestUnedited"].output, " go tool jexplore -run '^TestUnedited$' user/plain\n")
 	user.requireCommandRepeats(t, results["TestUnedited"].output)
 }

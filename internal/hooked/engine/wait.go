@@ -131,7 +131,7 @@ func (c cast) sentence(w wait) string {
 		s += ", waiting " + w.what
 	}
 	switch {
-	case owner == nil && w.owner != nil && !w.joins():
+	case owner == nil && w.owner != nil && w.owner.Key() != 0 && !w.joins():
 		s += " that was taken outside this schedule"
 	case owner == nil:
 	case w.joins():

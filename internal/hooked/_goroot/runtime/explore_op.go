@@ -69,7 +69,8 @@ func ExploreStep(op ExploreOp, object uintptr) bool {
 //go:yeswritebarrierrec
 func exploreStep(op ExploreOp, object uintptr) bool {
 	e := exploring()
-	if e == nil {
+	// With -race, go test -cover counts with atomics.
+	if e == nil || firstmoduledata.covctrs <= object && object < firstmoduledata.ecovctrs {
 		return false
 	}
 	var stack uint64

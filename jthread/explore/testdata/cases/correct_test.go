@@ -19,7 +19,9 @@ import (
 
 	"github.com/jthreads/jthreads/jthread"
 	"github.com/jthreads/jthreads/jthread/concurrent"
+	"github.com/jthreads/jthreads/jthread/dump"
 	"github.com/jthreads/jthreads/jthread/explore"
+	"github.com/jthreads/jthreads/jthread/jthreadtest"
 	"github.com/jthreads/jthreads/monitor"
 	"github.com/jthreads/jthreads/status"
 )
@@ -222,6 +224,14 @@ var correct = map[string]func(*testing.T){
 		jthread.Attach(func() {
 			local.Set(1)
 			_ = jthread.Go(func() { check(t, local.Get() == 2) }).Join()
+		})
+	},
+	"jthreadtest and dumps": func(t *testing.T) {
+		jthreadtest.Run(t, func() {
+			sleeper := jthread.Go(func() { _ = jthread.Sleep(time.Second) })
+			synctest.Wait()
+			check(t, dump.Of(sleeper).State == status.TimedWaiting)
+			_ = sleeper.Join()
 		})
 	},
 	"garbage": func(*testing.T) {

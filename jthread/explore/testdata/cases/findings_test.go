@@ -142,6 +142,18 @@ func TestDeadlockOnEndedOwner(t *testing.T) {
 	})
 }
 
+func TestDeadlockOnReadHold(t *testing.T) {
+	explore.Test(t, func(*testing.T) {
+		var rw locks.ReentrantRWLock
+		rw.RLock()
+		_ = jthread.Go(rw.Lock, jthread.WithName("writer")).Join()
+	})
+}
+
+func TestLeakOfPool(t *testing.T) {
+	explore.Test(t, func(*testing.T) { _ = concurrent.NewFixedThreadPool(1).Execute(func() {}) })
+}
+
 func TestDeadlockInIterator(t *testing.T) {
 	explore.Test(t, func(*testing.T) {
 		next, stop := iter.Pull(func(yield func(int) bool) { yield(<-make(chan int)) })
