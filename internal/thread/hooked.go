@@ -69,7 +69,9 @@ func (e explored) Wait() (state, what string, owner runtime.ExploreOwner) {
 	case OnCondition:
 		what = "to be signalled"
 	case ForLock:
-		what = "for a " + typeName(o.Lock.Public())
+		if what = "for a " + typeName(o.Lock.Public()); owner.Key() == 0 {
+			what += " that readers hold"
+		}
 	case Joining:
 		what, owner = "for a thread to end", explored{o.Blocker.(*Thread)}
 	case Parking:

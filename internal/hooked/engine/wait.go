@@ -126,6 +126,8 @@ func (c cast) sentence(w wait) string {
 			s += " in " + w.site.action
 		}
 		s += at(w.site)
+	} else if w.what == "" && !w.thread.ready && w.thread.inLibrary {
+		s += " for work" // Only the library's own loops have no site.
 	}
 	if w.what != "" {
 		s += ", waiting " + w.what

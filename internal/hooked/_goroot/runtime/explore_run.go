@@ -81,8 +81,9 @@ func ExploreStart(s ExploreScheduler, seed uint64, main func()) *ExploreRun {
 	}
 	root := getg()
 	r := &ExploreRun{scheduler: s, bubble: exploreBubble, root: root, timerOrder: seed}
-	r.bubble.explore, r.bubble.now = r, 946684800e9 // where synctest's clock starts
-	r.bubble.waiting = false // A goroutine may have been discarded in synctest.Wait.
+	r.bubble.explore, r.bubble.now = r, 946684800e9   // where synctest's clock starts
+	r.bubble.waiting = false                          // A goroutine may have been discarded in synctest.Wait.
+	startingStackSize = max(startingStackSize, 8<<10) // The scheduler's frames would outgrow less.
 	exploreRuns++
 	exploreCurrent.Store(r)
 	pc := sys.GetCallerPC()
