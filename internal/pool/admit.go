@@ -69,7 +69,7 @@ func (p *Pool) ensureWorker(hired **worker, refusal func() error) (belowCore boo
 		case asked || p.isHiring():
 			return false, errNoWorker
 		default:
-			p.awaitChange() // Whether there will be a worker is up to another call of the factory.
+			p.waitIn(&p.hired) // Whether there will be a worker is up to another call of the factory.
 		}
 	}
 }

@@ -56,7 +56,7 @@ func (p *Pool) fill(w *worker) *worker {
 	defer func() {
 		p.hiring.Remove(&w.node)
 		add(&p.reserved, -1)
-		p.changed.GrantAll(&p.mu, struct{}{})
+		p.hired.GrantAll(&p.mu, struct{}{})
 		if w.thread.Get() != nil {
 			p.workers.Push(&w.node)
 			add(&p.working, 1)

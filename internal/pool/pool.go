@@ -78,7 +78,8 @@ type Pool struct {
 	finisher prim.Var[thread.Key] // who runs the last hook, once that has begun
 	finished prim.Var[bool]
 
-	changed  waitq.Queue[struct{}] // for the end of a hiring, a hold or a wake-up
+	hired    waitq.Queue[struct{}] // for the end of a hiring
+	released waitq.Queue[struct{}] // for the end of the holds
 	awaiting waitq.Queue[struct{}] // for termination
 }
 
@@ -186,10 +187,10 @@ func (p *Pool) unlocked(f func()) {
 	f()
 }
 
-// awaitChange waits until p.changed is granted, or may return early. Locked; unlocks.
-func (p *Pool) awaitChange() {
+// waitIn waits until q is granted, or may return early. Locked; unlocks.
+func (p *Pool) waitIn(q *waitq.Queue[struct{}]) {
 	if self := thread.Lookup(); self != nil {
-		p.changed.Wait(self, &p.mu, p.reason(), thread.Terms{}.Uninterruptible(), struct{}{})
+		q.Wait(self, &p.mu, p.reason(), thread.Terms{}.Uninterruptible(), struct{}{})
 	} else {
 		p.mu.Unlock()
 		thread.Current()

@@ -136,7 +136,8 @@ func (p *Pool) dropAndRelease(tasks *[]Runnable) {
 // release ends a hold.
 func (p *Pool) release() {
 	p.mu.Lock()
-	add(&p.holds, -1)
-	p.changed.GrantAll(&p.mu, struct{}{})
+	if add(&p.holds, -1); p.holds.Get() == 0 {
+		p.released.GrantAll(&p.mu, struct{}{})
+	}
 	p.unlock()
 }

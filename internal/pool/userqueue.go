@@ -6,6 +6,7 @@ import (
 
 	"github.com/jthreads/jthreads/internal/list"
 	"github.com/jthreads/jthreads/internal/prim"
+	"github.com/jthreads/jthreads/internal/waitq"
 )
 
 // A Queue is the user's own place for waiting tasks.
@@ -25,15 +26,16 @@ type userQueue struct {
 	pool  *Pool
 	queue Queue
 
-	due       list.List[Task] // periodic tasks that have been admitted, and have yet to begin
-	timing    prim.Var[bool]  // the timekeeper is running
-	empty     prim.Var[bool]  // it was found to be so after the shutdown, and after any Offer
-	overtaken prim.Var[bool]  // by ShutdownNow: an Offer may have left a task behind its drain
-	lingering prim.Var[bool]  // a worker wants to leave, and could not
-	recheck   prim.Var[bool]  // that may have changed
-	gateOpen  prim.Var[bool]  // as in offers
+	due       list.List[Task]       // periodic tasks that have been admitted, and have yet to begin
+	timing    prim.Var[bool]        // the timekeeper is running
+	empty     prim.Var[bool]        // it was found to be so after the shutdown, and after any Offer
+	overtaken prim.Var[bool]        // by ShutdownNow: an Offer may have left a task behind its drain
+	lingering prim.Var[bool]        // a worker wants to leave, and could not
+	recheck   prim.Var[bool]        // that may have changed
+	gateOpen  prim.Var[bool]        // as in offers
+	woken     waitq.Queue[struct{}] // workers that wait for their interrupt to land
 
-	_      [64]byte
+	_      [64]byte    // Every task changes offers, and reads the first fields.
 	offers prim.Uint64 // an offerWord
 }
 
@@ -127,7 +129,9 @@ func (q *userQueue) drain(to *[]Runnable) {
 	defer func() { *to = append(*to, scheduled...) }()
 	q.pool.unlocked(func() {
 		for r, ok := q.queue.Poll(); ok; r, ok = q.queue.Poll() {
-			*to = append(*to, r)
+			if r != nil { // A worker skips that too.
+				*to = append(*to, r)
+			}
 		}
 	})
 }

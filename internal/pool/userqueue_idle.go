@@ -19,38 +19,31 @@ const (
 const linger = time.Second
 
 func (q *userQueue) take(w *worker) (r Runnable) {
-	for timedOut := false; r == nil && !w.left.Get(); {
-		r, timedOut = q.await(w, timedOut)
-	}
-	if r != nil {
-		w.steps.Add(1)
-	}
-	return r
-}
-
-// await is one wait of w, which may leave instead.
-func (q *userQueue) await(w *worker, expired bool) (r Runnable, timedOut bool) {
-	w.self.Get().ClearSignals()
-	w.state.Store(waiting) // Whoever shortens the limit from now on wakes w.
 	defer q.stopWaiting(w)
-
-	limit := q.pool.idleLimit()
-	if limit == noWait || expired {
-		if r, limit = q.review(w, expired); r != nil || w.left.Get() {
-			return r, false
+	for timedOut := false; ; q.stopWaiting(w) {
+		w.self.Get().ClearSignals()
+		w.state.Store(waiting) // Whoever shortens the limit from now on wakes w.
+		limit := q.pool.idleLimit()
+		if limit == noWait || timedOut {
+			if r, limit = q.review(w, timedOut); w.left.Get() {
+				return nil
+			}
 		}
+		var err error
+		ok := true
+		switch {
+		case r != nil:
+		case limit == forever:
+			r, err = q.queue.Take()
+		default:
+			r, ok, err = q.queue.PollTimeout(limit)
+		}
+		if r != nil && ok && err == nil {
+			w.steps.Add(1)
+			return r
+		}
+		r, timedOut = nil, !ok && err == nil
 	}
-	var err error
-	ok := true
-	if limit == forever {
-		r, err = q.queue.Take()
-	} else {
-		r, ok, err = q.queue.PollTimeout(limit)
-	}
-	if !ok || err != nil {
-		return nil, err == nil
-	}
-	return r, false
 }
 
 // review lets w leave if it can. Otherwise it returns a task, or how long to wait.
@@ -59,7 +52,7 @@ func (q *userQueue) review(w *worker, expired bool) (r Runnable, limit time.Dura
 	p.mu.Lock()
 	defer p.unlock()
 	for p.phase() != accepting && p.holds.Get() > 0 {
-		p.awaitChange() // The queued tasks are for ShutdownNow to return.
+		p.waitIn(&p.released) // The queued tasks are for ShutdownNow to return.
 	}
 	switch limit = p.currentIdleLimit(); {
 	case p.surplus():
@@ -109,7 +102,7 @@ func (q *userQueue) stopWaiting(w *worker) {
 	p := q.pool
 	p.mu.Lock()
 	for w.state.Load() == beingWoken {
-		p.awaitChange()
+		p.waitIn(&q.woken)
 	}
 	p.mu.Unlock()
 }
@@ -140,7 +133,7 @@ func (q *userQueue) wake(w *worker) {
 	defer func() {
 		p.mu.Lock()
 		w.state.Store(notWaiting)
-		p.changed.GrantAll(&p.mu, struct{}{})
+		q.woken.GrantAll(&p.mu, struct{}{})
 		p.mu.Unlock()
 	}()
 	w.thread.Get().InterruptTask()

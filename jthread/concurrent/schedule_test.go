@@ -217,3 +217,22 @@ func TestPeriodicTaskBringsForwardAnotherWorkersAlarm(t *testing.T) {
 		assert.Equal(t, 4*time.Second, time.Since(start))
 	})
 }
+
+// Once nothing is scheduled, a task needs no due time to be in order. It must not then
+// pass those that have one.
+func TestTaskNeverPassesOlderOnesOnceTheLastScheduledTaskIsGone(t *testing.T) {
+	for range 50 {
+		withPool(t, 2, func(t *testing.T, e *concurrent.Executor) {
+			occupy(e, 0)
+			occupy(e, 0)
+			start := time.Now()
+			began := func() (time.Duration, error) { return time.Since(start), jthread.Sleep(time.Second) }
+			scheduled := accepted(concurrent.Schedule(e, 0, answer))
+			accepted(concurrent.Submit(e, began))
+			accepted(concurrent.Submit(e, began))
+			scheduled.Cancel(false)
+			waited, err := accepted(concurrent.Submit(e, began)).Get()
+			require.Equal(t, []any{time.Second, nil}, []any{waited, err})
+		})
+	}
+}

@@ -338,8 +338,8 @@ public class ExecutorRecorder {
             int first = anyFuture(), second = anyFuture();
             CompletableFuture<Integer> f = futures.get(first), g = futures.get(second);
             String how = pick("ok", "ok", "ok", "throw"), who = pick("sync", "sync", "sync", "async", "async", "refuse");
-            // If its sources are done already, Java dispatches these even though a failure will skip the function.
-            if (kind.equals("compose") && f.isCompletedExceptionally() || kind.equals("combine") && f.isDone() && g.isDone()
+            // If its sources are done already, Java dispatches this one even though a failure will skip the function.
+            if (kind.equals("combine") && f.isDone() && g.isDone()
                 && (f.isCompletedExceptionally() || g.isCompletedExceptionally())) who = "sync";
             Executor e = who.equals("async") ? dispatched::add : _ -> { throw new RejectedExecutionException(); };
             boolean sync = who.equals("sync");
