@@ -67,7 +67,7 @@ func (p *Pool) fill(w *worker) *worker {
 	var t *thread.Thread
 	w.maker.Set(thread.CurrentKey())
 	p.unlocked(func() {
-		if t = p.config.Factory(w.work); t != nil && !t.SetAfterEnd(w.ended) {
+		if t = p.config.Factory(w.work); t != nil && !t.MakeWorker(w.ended) {
 			panic(thread.Misuse(thread.ErrIllegalThreadState, "the ThreadFactory returned thread %q, which is not new", t.Name()))
 		}
 	})

@@ -44,7 +44,7 @@ func (k *timekeeper) awaitDue() *Task {
 		s.awaitFirst(self, p, nil)
 	}
 	k.timing.Set(false)
-	if p.phase() != accepting && p.working.Get() == 0 { // The last hook needs a thread.
+	if p.config.Terminated != nil && p.phase() != accepting && p.working.Get() == 0 { // The last hook needs a thread.
 		add(&p.holds, 1)
 		defer aside(p.release)
 	}

@@ -64,13 +64,13 @@ func (t *Thread) ContextEnded() bool {
 	return r != nil && slices.ContainsFunc(r.watch.contexts.Get(), func(ctx context.Context) bool { return ctx.Err() != nil })
 }
 
-// SetAfterEnd has f run on t's goroutine once t is TERMINATED. That is no thread any
-// more, so f must not call Current. It reports false unless t is NEW and has no such
-// function yet.
-func (t *Thread) SetAfterEnd(f func()) bool {
+// MakeWorker makes t a thread that runs tasks, so its contexts use InterruptTask. afterEnd
+// runs on t's goroutine once t is TERMINATED; that is no thread any more, so it must not
+// call Current. MakeWorker reports false unless t is NEW, and no worker yet.
+func (t *Thread) MakeWorker(afterEnd func()) bool {
 	if t.ID() == 0 || t.Status() != status.WordNew || t.needRare().afterEnd.Get() != nil {
 		return false
 	}
-	t.rare.Get().afterEnd.Set(f)
+	t.rare.Get().afterEnd.Set(afterEnd)
 	return true
 }

@@ -24,12 +24,15 @@ func (w *watch) start(t *Thread) {
 	}
 	w.edge.Release()
 	race.Aside(&w.edge, t, func(t *Thread) {
-		w := &t.rare.Get().watch
+		w, interrupt := &t.rare.Get().watch, t.Interrupt
+		if t.rare.Get().afterEnd.Get() != nil { // It is a worker.
+			interrupt = t.InterruptTask
+		}
 		for _, ctx := range w.contexts.Get() {
 			if ctx.Err() != nil {
 				t.Interrupt()
 			} else {
-				w.stops.Set(append(w.stops.Get(), context.AfterFunc(ctx, t.Interrupt)))
+				w.stops.Set(append(w.stops.Get(), context.AfterFunc(ctx, interrupt)))
 			}
 		}
 	})

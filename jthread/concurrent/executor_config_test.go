@@ -525,6 +525,19 @@ func TestTerminatedRunsOnceBeforeTerminationWithoutAWaiter(t *testing.T) {
 	}
 }
 
+func TestTerminatedRunsOnAThreadWhenAScheduledTaskWasTheLastThingLeft(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		hook := make(chan *jthread.Thread, 1)
+		e := openPool(t, poolConfig{
+			Queue: taskQueue(1), Factory: func(func()) *jthread.Thread { return nil }, Terminated: func() { hook <- jthread.Current() },
+		})
+		f := accepted(concurrent.Schedule(e, time.Second, answer))
+		require.NoError(t, e.Close())
+		require.ErrorIs(t, causeOf(t, f), concurrent.ErrRejected)
+		require.NoError(t, (<-hook).Join(), "a panic there would have had a handler")
+	})
+}
+
 // A fussyJob panics when it is cancelled.
 type fussyJob struct {
 	runFunc

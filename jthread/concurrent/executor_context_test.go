@@ -102,7 +102,11 @@ func TestEveryTaskIsInterruptedOnceThePoolsContextHasEnded(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				ctx, cancel := context.WithCancel(t.Context())
 				e, start := newPool(jthread.WithInterruptOn(ctx)), time.Now()
-				futures := []*intFuture{occupy(e, time.Hour), occupy(e, time.Hour)}
+				attached := accepted(concurrent.Submit(e, func() (_ int, err error) {
+					jthread.Attach(func() { err = jthread.Sleep(time.Hour) })
+					return 0, err
+				}))
+				futures := []*intFuture{attached, occupy(e, time.Hour)}
 				cancel()
 				synctest.Wait()
 				futures = append(futures, occupy(e, time.Hour), accepted(concurrent.Schedule(e, 0, sleepFor(time.Hour))))

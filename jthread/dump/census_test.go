@@ -97,7 +97,7 @@ func TestThreadHasEndedThoughItsGoroutineLingers(t *testing.T) {
 	release := make(chan struct{})
 	defer close(release)
 	ended := thread.New(nil, nil)
-	require.True(t, ended.SetAfterEnd(func() { <-release }))
+	require.True(t, ended.MakeWorker(func() { <-release }))
 	ended.Start()
 	testkit.AwaitStatus(t, ended, status.WordTerminated)
 	waitFor(t, &scriptedLock{ended.Key})
