@@ -1,3 +1,5 @@
+//jvet:ignore waitloop These tests control when each wait ends.
+
 package jthread_test
 
 import (
@@ -36,7 +38,7 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 		op      func(partner *jthread.Thread)
 		partner func()
 	}{
-		"Lock":         {func(*jthread.Thread) { m.Lock(); m.TryLock(); m.Unlock(); m.Unlock() }, park},
+		"Lock":         {func(*jthread.Thread) { m.Lock(); _ = m.TryLock(); m.Unlock(); m.Unlock() }, park},
 		"Synchronized": {func(*jthread.Thread) { n := 0; m.Synchronized(func() { n++ }) }, park},
 		"contended Lock": {func(p *jthread.Thread) {
 			m.Lock()

@@ -1,3 +1,5 @@
+//jvet:ignore waitloop These tests control when each wait ends.
+
 package jthread_test
 
 import (
@@ -191,7 +193,7 @@ func TestUsersRaceIsStillReported(t *testing.T) {
 			func(s stage) { s.other.Lock(); _, _ = s.other.WaitTimeout(1); s.other.Unlock() }),
 		"failed TryLock": inTurn(
 			func(s stage) { s.m.Synchronized(nil); s.m.Lock() },
-			func(s stage) { s.m.TryLock(); s.m.HoldsLock() }),
+			func(s stage) { _ = s.m.TryLock(); s.m.HoldsLock() }),
 		"undetected Interrupt": inTurn(
 			func(s stage) { s.reader.Interrupt() },
 			func(s stage) { s.reader.Interrupt(); s.other.Synchronized(nil); _ = jthread.Sleep(-1) }),

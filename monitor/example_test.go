@@ -50,7 +50,7 @@ func ExampleMonitor_WaitTimeout() {
 	var m monitor.Monitor
 	m.Lock()
 	defer m.Unlock()
-	notified, err := m.WaitTimeout(time.Millisecond)
+	notified, err := m.WaitTimeout(time.Millisecond) //jvet:ignore waitloop Nothing is awaited but the timeout.
 	fmt.Println(notified, err, m.HoldsLock())
 	// Output: false <nil> true
 }

@@ -1,3 +1,5 @@
+//jvet:ignore waitloop These tests control when each wait ends.
+
 package mon_test
 
 import (
@@ -23,7 +25,7 @@ func TestHoldPastTheLimitPanicsAndLosesNoHold(t *testing.T) {
 
 	name, limit := strconv.Quote(jthread.Current().Name()), strconv.Itoa(mon.MaxHolds)
 	testkit.Misuse(t, monitor.ErrIllegalMonitorState, m.Lock, name, limit)
-	testkit.Misuse(t, monitor.ErrIllegalMonitorState, func() { m.TryLock() }, name, limit)
+	testkit.Misuse(t, monitor.ErrIllegalMonitorState, func() { _ = m.TryLock() }, name, limit)
 	assert.Equal(t, mon.MaxHolds, impl.Holds())
 
 	_, err := m.WaitTimeout(0)

@@ -89,7 +89,7 @@ func TestQueueMemoryFollowsItsLength(t *testing.T) {
 	q := concurrent.NewBlockingQueue[[size]byte](1 << 30)
 	require.Less(t, liveHeapBytes()-before, slack)
 	for range items {
-		q.Offer([size]byte{})
+		_ = q.Offer([size]byte{})
 	}
 	require.Less(t, liveHeapBytes()-before, 2*items*size+slack)
 	for range items - 1 {
@@ -107,19 +107,19 @@ func TestQueueKeepsNoItemThatHasLeft(t *testing.T) {
 		return waiter
 	}
 	for name, passThrough := range map[string]func(*queue, *[64]byte){
-		"polled": func(q *queue, v *[64]byte) { q.Offer(v); q.Poll() },
+		"polled": func(q *queue, v *[64]byte) { _ = q.Offer(v); q.Poll() },
 		"handed to a taker": func(q *queue, v *[64]byte) {
 			taker := parked(func() { _, _ = q.Take() })
-			q.Offer(v)
+			_ = q.Offer(v)
 			<-taker.Done()
 		},
 		"taken from a putter": func(q *queue, v *[64]byte) {
-			q.Offer(nil)
+			_ = q.Offer(nil)
 			putter := parked(func() { _ = q.Put(v) })
 			drainQueue(q)
 			<-putter.Done()
 		},
-		"timed out": func(q *queue, v *[64]byte) { q.Offer(nil); _, _ = q.OfferTimeout(v, 1) },
+		"timed out": func(q *queue, v *[64]byte) { _ = q.Offer(nil); _, _ = q.OfferTimeout(v, 1) },
 	} {
 		q, v := concurrent.NewBlockingQueue[*[64]byte](1), new([64]byte)
 		ref := weak.Make(v)

@@ -107,7 +107,7 @@ func TestSemaphoreRefusesNegativePermits(t *testing.T) {
 	for op, call := range map[string]func(){
 		"Acquire":           func() { _ = s.Acquire(-1) },
 		"AcquireContext":    func() { _ = s.AcquireContext(t.Context(), -1) },
-		"TryAcquire":        func() { s.TryAcquire(-1) },
+		"TryAcquire":        func() { _ = s.TryAcquire(-1) },
 		"TryAcquireTimeout": func() { _, _ = s.TryAcquireTimeout(-1, 0) },
 		"Release":           func() { s.Release(-1) },
 	} {

@@ -121,7 +121,7 @@ func sendToSelect(m *measure.Meter) wakeUp {
 
 func notify(m *measure.Meter) wakeUp {
 	mon := new(monitor.Monitor)
-	return condition(mon, func() { m.Check(mon.Wait()) }, mon.Notify)
+	return condition(mon, func() { m.Check(mon.Wait()) }, mon.Notify) //jvet:ignore waitloop Its caller has the loop.
 }
 
 func signal(*measure.Meter) wakeUp {

@@ -144,7 +144,7 @@ func timeOutAmong(n int) run {
 		waiters := startWaiting(n, func() {
 			mon.Lock()
 			defer mon.Unlock()
-			if _, err := mon.WaitTimeout(never); err == nil {
+			if _, err := mon.WaitTimeout(never); err == nil { //jvet:ignore waitloop Only an interrupt ends it.
 				m.Check(errTimedOut)
 			}
 		})

@@ -1,3 +1,5 @@
+//jvet:ignore waitloop These tests control when each wait ends.
+
 package locks_test
 
 import (
@@ -32,7 +34,7 @@ func TestReadLocksAllocateNothingEvenWhenNested(t *testing.T) {
 	var outer, inner locks.ReentrantRWLock
 	waitqtest.NoAllocs(t, holding(outer.RLocker(), holding(inner.RLocker(), func() {
 		_ = outer.RLockInterruptibly()
-		inner.TryRLock()
+		_ = inner.TryRLock()
 		outer.RUnlock()
 		inner.RUnlock()
 	})))

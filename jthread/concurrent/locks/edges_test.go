@@ -1,3 +1,5 @@
+//jvet:ignore waitloop These tests control when each wait ends.
+
 package locks_test
 
 import (
@@ -83,7 +85,7 @@ func TestLocksHideNoRace(t *testing.T) {
 		"two readers":  {holding(a.RLocker(), nothing), holding(a.RLocker(), nothing)},
 		"two locks":    {holding(&a, nothing), holding(&b, nothing)},
 		"only looking": {holding(&a, nothing), func() { a.Owner(); a.QueueLength(); a.HoldCount() }},
-		"a failed try": {func() { holding(&a, nothing)(); a.Lock() }, func() { _, _ = a.TryLockTimeout(1); a.TryRLock() }},
+		"a failed try": {func() { holding(&a, nothing)(); a.Lock() }, func() { _, _ = a.TryLockTimeout(1); _ = a.TryRLock() }},
 	} {
 		t.Run(name, func(t *testing.T) { waitqtest.Unordered(t, increment, sides[0], sides[1]) })
 	}

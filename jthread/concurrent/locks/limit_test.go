@@ -20,8 +20,8 @@ func TestHoldCountsNeverWrap(t *testing.T) {
 	l.Lock()
 	l.RLock()
 	for _, oneMore := range []func(){
-		l.Lock, func() { l.TryLock() }, func() { _ = l.LockInterruptibly() },
-		l.RLock, func() { l.TryRLock() }, func() { _ = l.RLockInterruptibly() },
+		l.Lock, func() { _ = l.TryLock() }, func() { _ = l.LockInterruptibly() },
+		l.RLock, func() { _ = l.TryRLock() }, func() { _ = l.RLockInterruptibly() },
 	} {
 		testkit.Misuse(t, monitor.ErrIllegalMonitorState, oneMore, fmt.Sprint(maxHolds), "the limit")
 	}
