@@ -194,11 +194,13 @@ func (q *ownQueue) take(w *worker) Runnable {
 			q.idle.Remove(&w.idleNode)
 			add(&q.idleLen, -1)
 		}
-		if t := q.firstDue(); t != nil && !p.surplus() {
-			q.pop(t)
-			q.give(w, t)
-			p.unlock()
-			return w.given()
+		if !q.drained() && !p.surplus() {
+			if t := q.firstDue(); t != nil {
+				q.pop(t)
+				q.give(w, t)
+				p.unlock()
+				return w.given()
+			}
 		}
 		limit := p.currentIdleLimit()
 		keepsTime := s.len() > 0 && s.keeper.Len() == 0

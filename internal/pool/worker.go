@@ -143,6 +143,9 @@ func (w *worker) performAndReport(r Runnable) {
 	}
 }
 
+// Thread implements promise.Observer.
+func (w *worker) Thread() *thread.Thread { return w.self.Get() }
+
 // Returned implements promise.Observer. Whoever sees the outcome can count on the slot.
 func (w *worker) Returned(err error) {
 	w.err.Set(err)

@@ -24,8 +24,10 @@ type Job interface {
 	IsCancelled() bool
 }
 
-// An Observer follows the performance of a job.
+// An Observer is a thread that performs a job, and follows how that goes.
 type Observer interface {
+	// Thread returns the caller's thread, more quickly than looking it up.
+	Thread() *thread.Thread
 	// Returned is called when the function has ended, before the outcome can be seen.
 	Returned(err error)
 }
@@ -88,7 +90,11 @@ func (p *Promise[T]) Perform(o Observer) (ready Ready, again bool) { return p.pe
 func (p *Promise[T]) perform(o Observer, earlier error) (ready Ready, again bool) {
 	c := &p.core
 	var self *thread.Thread
-	if c.kind.Get() != Plain {
+	switch {
+	case c.kind.Get() == Plain:
+	case o != nil:
+		self = o.Thread()
+	default:
 		self = thread.Current()
 	}
 	c.mu.Lock()
