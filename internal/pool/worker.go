@@ -10,17 +10,11 @@ import (
 	"github.com/jthreads/jthreads/internal/thread"
 )
 
-// A worker is one thread of a pool.
+// A worker is one thread of a pool. It fills two cache lines, and shares neither with
+// a worker on another core.
 type worker struct {
 	pool  prim.Var[*Pool]
 	steps prim.Uint64 // one for each task that it has got, and one for each that has ended
-
-	// Under the pool's mutex.
-	node   list.Node[worker]
-	maker  prim.Var[thread.Key]
-	thread prim.Var[*thread.Thread] // from the factory; nil until then
-	began  prim.Var[bool]
-	left   prim.Var[bool] // it no longer counts in the pool's size
 
 	// Set by whoever gives it a task, and then its own.
 	task prim.Var[*Task]
@@ -30,9 +24,16 @@ type worker struct {
 	self prim.Var[*thread.Thread] // differs from thread if the factory's body uses Attach
 	err  prim.Var[error]          // of the job that it is running
 
-	busy     prim.Var[bool]    // for an ownQueue
-	idleNode list.Node[worker] // likewise
-	state    prim.Uint32       // for a userQueue
+	state prim.Uint32 // at a userQueue
+
+	// Under the pool's mutex.
+	began    prim.Var[bool]
+	left     prim.Var[bool]    // it no longer counts in the pool's size
+	busy     prim.Var[bool]    // it counts as such in an ownQueue
+	idleNode list.Node[worker] // in an ownQueue
+	node     list.Node[worker] // in hiring, and then in workers
+	maker    prim.Var[thread.Key]
+	thread   prim.Var[*thread.Thread] // from the factory; nil until then
 }
 
 // give makes t the next task of w.
