@@ -24,7 +24,8 @@ func main() {
 	<-interrupt("Wait", func() error {
 		m.Lock()
 		defer m.Unlock() // Wait has the monitor again, even when it fails.
-		return m.Wait() //jvet:ignore waitloop Only an interrupt ends it.
+		//jvet:ignore waitloop Only an interrupt ends it.
+		return m.Wait()
 	}).Done()
 
 	parked := jthread.Go(func() { locksupport.Park(nil) })

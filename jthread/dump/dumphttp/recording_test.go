@@ -2,7 +2,6 @@ package dumphttp
 
 import (
 	"context"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -75,15 +74,21 @@ func TestClientThatLeavesStopsItsRecording(t *testing.T) {
 	assert.False(t, monitoring())
 }
 
-func TestRecordingMayOutlastTheServersWriteTimeout(t *testing.T) {
-	server := httptest.NewUnstartedServer(Handler())
-	server.Config.WriteTimeout = 250 * time.Millisecond
-	server.Start()
-	defer server.Close()
-	response, err := server.Client().Get(server.URL + "?seconds=0.26&format=trace")
-	require.NoError(t, err)
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	require.NoError(t, err)
-	assert.Contains(t, string(body), "traceEvents")
+// A connection keeps the deadline that it is given.
+type connection struct {
+	http.ResponseWriter
+	deadline time.Time
+}
+
+func (c *connection) SetWriteDeadline(deadline time.Time) error {
+	c.deadline = deadline
+	return nil
+}
+
+func TestRecordingIsAddedToTheServersWriteTimeout(t *testing.T) {
+	ctx, leave := context.WithCancel(context.WithValue(t.Context(), http.ServerContextKey, &http.Server{WriteTimeout: time.Minute}))
+	leave()
+	c, start := &connection{ResponseWriter: httptest.NewRecorder()}, time.Now()
+	Handler().ServeHTTP(c, httptest.NewRequestWithContext(ctx, http.MethodGet, "/?seconds=300", nil))
+	assert.WithinRange(t, c.deadline.Add(-6*time.Minute), start, time.Now())
 }
