@@ -71,6 +71,7 @@ func TestLimitsAreTheStatedOnes(t *testing.T) {
 		"fair-semaphore-8": 1.25, "synchronous-8": 1.25, "priority-8": 1.5, "delay-8": 1.5,
 
 		"submit-1": 1.25, "submit-8": 2, "submit-8-bounded": 2, "submit-batch": 1.5,
+		"submit-8-cached": 2, "submit-8-queue": 2, "submit-8-handoff": 2, "then-apply": 0.5,
 	}
 	got := map[string]float64{}
 	for _, w := range All() {
