@@ -78,7 +78,7 @@ func (t *Thread) endAwait(p progress) (claimed bool) {
 		t.sleep()
 	}
 	if p.alarmSet {
-		t.extra.Get().alarm.cancel(t)
+		t.waits().extra.Get().alarm.cancel(t)
 	}
 	return w.has(signalled)
 }

@@ -43,12 +43,12 @@ const (
 func ChargeQueue(queue iter.Seq[*Thread]) {
 	now, n := uint32(clock().Microseconds()), 0
 	for t := range queue {
-		if n++; n == 1 && t.nextCharge.Get()-now <= longestInterval {
+		if n++; n == 1 && t.waits().nextCharge.Get()-now <= longestInterval {
 			return
 		}
 	}
 	for t := range queue {
-		t.nextCharge.Set(now + uint32(min(n*chargeInterval, longestInterval)))
+		t.waits().nextCharge.Set(now + uint32(min(n*chargeInterval, longestInterval)))
 		t.charge()
 	}
 }

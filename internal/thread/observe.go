@@ -31,10 +31,13 @@ func (t *Thread) Observe() Observation {
 	if w.relocking() {
 		why = why.relocking()
 	}
-	return Observation{w.status(), t.episode.Get(), why}
+	return Observation{w.status(), t.waits().episode.Get(), why}
 }
 
-func (t *Thread) reason() Reason { return Reason{t.kind.Get(), t.blocker.Get(), t.lock.Get()} }
+func (t *Thread) reason() Reason {
+	w := t.waits()
+	return Reason{w.kind.Get(), w.blocker.Get(), w.lock.Get()}
+}
 
 // awaitObserver returns once the observer that pinned t has finished.
 func (t *Thread) awaitObserver() {

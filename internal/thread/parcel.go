@@ -62,5 +62,5 @@ func Repack[T any](t *Thread, v T) (old T) {
 }
 
 func packed[T any](t *Thread) *prim.Var[T] {
-	return t.extra.Get().parcels.Get().value.Get().(*prim.Var[T])
+	return t.waits().extra.Get().parcels.Get().value.Get().(*prim.Var[T])
 }

@@ -6,11 +6,11 @@ import "time"
 const patience = time.Millisecond
 
 // StartPatience notes that t, the caller, is about to queue for a lock.
-func (t *Thread) StartPatience() { t.due.Set(clock() + patience) }
+func (t *Thread) StartPatience() { t.waits().due.Set(clock() + patience) }
 
 // StopPatience notes that it has the lock.
-func (t *Thread) StopPatience() { t.due.Set(0) }
+func (t *Thread) StopPatience() { t.waits().due.Set(0) }
 
 // Overdue reports whether t, which is queued, should be handed the lock rather than
 // woken to compete for it.
-func (t *Thread) Overdue() bool { return t.due.Get() != 0 && clock() > t.due.Get() }
+func (t *Thread) Overdue() bool { return t.waits().due.Get() != 0 && clock() > t.waits().due.Get() }

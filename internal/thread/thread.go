@@ -8,9 +8,11 @@ package thread
 
 import (
 	"strconv"
+	"time"
 
 	"github.com/jthreads/jthreads/internal/goid"
 	"github.com/jthreads/jthreads/internal/list"
+	"github.com/jthreads/jthreads/internal/park"
 	"github.com/jthreads/jthreads/internal/prim"
 	"github.com/jthreads/jthreads/internal/race"
 )
@@ -26,7 +28,8 @@ type Thread struct {
 	goid     prim.Uint64          // 0 until its goroutine runs
 	chain    prim.Pointer[Thread] // next in its bucket of the goroutine table
 
-	waiting
+	parker   park.Parker
+	waiting  prim.Var[*waiting] // from its first wait
 	liveNode list.Node[Thread]
 
 	// Fixed before it starts.
@@ -34,6 +37,7 @@ type Thread struct {
 	body    prim.Var[func()]
 	group   prim.Var[*Group]
 	rare    prim.Var[*rare]
+	spinFor prim.Var[time.Duration]
 	adopted prim.Var[bool]
 
 	daemon prim.Uint32                 // 0 or 1; fixed while it is alive
@@ -80,7 +84,7 @@ func (t *Thread) init(group *Group, priority int) {
 	t.id.Set(lastID.Add(1))
 	t.group.Set(group)
 	t.priority.Store(uint32(priority))
-	t.initWaiting()
+	t.parker.Init()
 	t.liveNode.Init(t)
 }
 

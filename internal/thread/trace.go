@@ -81,7 +81,7 @@ func (t *Thread) trace(event Event, wait word) {
 func (t *Thread) callTracer(event Event, wait word) {
 	var o Observation
 	if event <= WaitEnded {
-		o = Observation{wait.status(), t.episode.Get(), t.reason()}
+		o = Observation{wait.status(), t.waits().episode.Get(), t.reason()}
 	}
 	if event == WaitRelocks {
 		if o.Reason, o.Status = o.relocking(), status.WordParked; o.Kind == Reentering {

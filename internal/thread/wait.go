@@ -5,15 +5,12 @@ import (
 	"time"
 
 	"github.com/jthreads/jthreads/internal/list"
-	"github.com/jthreads/jthreads/internal/park"
 	"github.com/jthreads/jthreads/internal/prim"
 )
 
-// waiting is the part of a Thread that its waits use.
+// waiting is the part of a Thread that its waits use. It is half of the record, and
+// a short task or an adopted request often never waits, so the first wait makes it.
 type waiting struct {
-	parker  park.Parker
-	spinFor prim.Var[time.Duration] // fixed before it starts
-
 	nextCharge prim.Var[uint32] // see ChargeQueue; it shares a word with kind
 
 	// The current wait. Other threads read it only through Observe.
@@ -33,27 +30,36 @@ type waitExtra struct {
 	parcels prim.Var[*parcel]
 }
 
-func (t *Thread) initWaiting() {
-	t.parker.Init()
-	t.entryNode.Init(t)
-	t.waitNode.Init(t)
+// waits is for use once a wait has been prepared.
+func (t *Thread) waits() *waiting { return t.waiting.Get() }
+
+// needWaits is for use before that, by t itself.
+func (t *Thread) needWaits() *waiting {
+	w := t.waiting.Get()
+	if w == nil {
+		w = new(waiting)
+		w.entryNode.Init(t)
+		w.waitNode.Init(t)
+		t.waiting.Set(w)
+	}
+	return w
 }
 
 func (t *Thread) needExtra() *waitExtra {
-	if t.extra.Get() == nil {
+	if t.needWaits().extra.Get() == nil {
 		x := new(waitExtra)
 		x.alarm.late.Init()
-		t.extra.Set(x)
+		t.waits().extra.Set(x)
 	}
-	return t.extra.Get()
+	return t.waits().extra.Get()
 }
 
 // EntryNode returns t's place in the queue for a monitor.
-func (t *Thread) EntryNode() *list.Node[Thread] { return &t.entryNode }
+func (t *Thread) EntryNode() *list.Node[Thread] { return &t.waits().entryNode }
 
 // WaitNode returns t's place in any other queue. A waiter that gives up on a
 // monitor's wait set is in both for a while.
-func (t *Thread) WaitNode() *list.Node[Thread] { return &t.waitNode }
+func (t *Thread) WaitNode() *list.Node[Thread] { return &t.needWaits().waitNode }
 
 // Block is how a thread waits. t, which must be the caller, shows why, unlocks
 // held if that is not nil, and sleeps until [Thread.Claim] or its terms end the
@@ -93,10 +99,11 @@ func (t *Thread) endBlock(p progress) (claimed bool) {
 // Prepare begins a wait. It reports false, having changed nothing, if a flag or
 // permit is there that would end it.
 func (t *Thread) Prepare(why Reason, terms Terms) bool {
-	t.kind.Set(why.Kind)
-	t.blocker.Set(why.Blocker)
-	t.lock.Set(why.Lock)
-	t.episode.Set(t.episode.Get() + 1)
+	w := t.needWaits()
+	w.kind.Set(why.Kind)
+	w.blocker.Set(why.Blocker)
+	w.lock.Set(why.Lock)
+	w.episode.Set(w.episode.Get() + 1)
 	if why.Lock != nil {
 		t.trace(MayWait, 0)
 	}
@@ -130,8 +137,8 @@ func (t *Thread) Resume() {
 }
 
 func (t *Thread) forgetReason() {
-	t.blocker.Set(nil)
-	t.lock.Set(nil)
+	t.waits().blocker.Set(nil)
+	t.waits().lock.Set(nil)
 }
 
 // Claim ends t's wait in favour of the awaited event, and reports false if
