@@ -12,7 +12,7 @@ type Dispatch func(Job) error
 // dispatcher fails it.
 func Supply[T any](dispatch Dispatch, fn func() (T, error)) *Promise[T] {
 	p := NewJob(fn, Plain)
-	p.send(dispatch, nil).Run()
+	p.send(dispatch).Run()
 	return p
 }
 
@@ -21,14 +21,13 @@ func Supply[T any](dispatch Dispatch, fn func() (T, error)) *Promise[T] {
 // ready is kept for its sender.
 type sentJob[T any] struct {
 	*Promise[T]
-	earlier error       // replaces any error of its function
-	sender  prim.Uint64 // a thread.Key, until the dispatcher has returned
-	kept    Ready
+	sender prim.Uint64 // a thread.Key, until the dispatcher has returned
+	kept   Ready
 }
 
 // send dispatches p, which is a job.
-func (p *Promise[T]) send(dispatch Dispatch, earlier error) Ready {
-	j := &sentJob[T]{Promise: p, earlier: earlier}
+func (p *Promise[T]) send(dispatch Dispatch) Ready {
+	j := &sentJob[T]{Promise: p}
 	j.sender.Store(uint64(thread.CurrentKey()))
 	err, exiting := thread.ErrGoexit, true
 	sent := func() (ready Ready) {
@@ -61,7 +60,7 @@ func (j *sentJob[T]) Run() {
 }
 
 func (j *sentJob[T]) Perform(o Observer) (Ready, bool) {
-	ready, _ := j.perform(o, j.earlier)
+	ready, _ := j.Promise.Perform(o)
 	return j.keep(ready), false
 }
 

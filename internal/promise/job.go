@@ -84,10 +84,7 @@ func (p *Promise[T]) Run() {
 }
 
 // Perform implements [Job].
-func (p *Promise[T]) Perform(o Observer) (ready Ready, again bool) { return p.perform(o, nil) }
-
-// perform is Perform, where an earlier error, if there is one, replaces the function's.
-func (p *Promise[T]) perform(o Observer, earlier error) (ready Ready, again bool) {
+func (p *Promise[T]) Perform(o Observer) (ready Ready, again bool) {
 	c := &p.core
 	var self *thread.Thread
 	switch {
@@ -112,13 +109,13 @@ func (p *Promise[T]) perform(o Observer, earlier error) (ready Ready, again bool
 	err, exiting := thread.ErrGoexit, true
 	defer func() {
 		if exiting {
-			ready, _ = p.finish(fn, v, cmp.Or(earlier, err), o, self)
+			ready, _ = p.finish(fn, v, err, o, self)
 			ready.Run()
 		}
 	}()
 	call(fn, &v, &err)
 	exiting = false
-	return p.finish(fn, v, cmp.Or(earlier, err), o, self)
+	return p.finish(fn, v, err, o, self)
 }
 
 // finish ends a performance by self.
@@ -134,7 +131,7 @@ func (p *Promise[T]) finish(fn func() (T, error), v T, err error, o Observer, se
 		return Ready{}, false
 	}
 	if c.runner.Set(nil); err != nil || c.kind.Get() != Periodic {
-		return p.publish(v, failure), false
+		return p.publish(v, cmp.Or(c.failure.Get(), failure)), false
 	}
 	c.edge.Release()
 	p.fn.Set(fn)

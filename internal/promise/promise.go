@@ -52,7 +52,7 @@ type Core struct {
 	isDone  prim.Uint32 // stored last, under the mutex
 	made    prim.Var[bool]
 	kind    prim.Var[Kind]
-	failure prim.Var[*Failure]
+	failure prim.Var[*Failure] // while a job is pending, one that wins over its own
 
 	mu         prim.Mutex // guards the rest; a pool's mutex may be locked under it
 	waiters    list.List[thread.Thread]
@@ -86,8 +86,21 @@ func (c *Core) init(origin Origin) {
 // Core returns the part of p that does not depend on T.
 func (p *Promise[T]) Core() *Core { return &p.core }
 
-// Made reports whether c came from this package, and is no zero value.
-func (c *Core) Made() bool { return c.made.Get() }
+// Made reports whether p came from this package, and is neither nil nor a zero value.
+func (p *Promise[T]) Made() bool { return p != nil && p.core.made.Get() }
+
+// Checked returns p, and panics, naming the public call op, unless it was made.
+func (p *Promise[T]) Checked(op string) *Promise[T] {
+	if !p.Made() {
+		panic(NotMade(op))
+	}
+	return p
+}
+
+// NotMade returns the error of passing op a promise that was not made.
+func NotMade(op string) error {
+	return thread.Misuse(thread.ErrIllegalArgument, "%s: the Future is nil, or was not made by Submit, NewFuture or their like", op)
+}
 
 // Complete gives p a value, and a failure if err is not nil. It reports false if p
 // has an outcome already.

@@ -86,8 +86,9 @@ func (s *stage[T, U]) fire() Ready {
 			return Ready{}
 		}
 		p.fn.Set(func() (U, error) { return step.Fn.Apply(v, cause) })
+		p.core.failure.Set(failureOf(earlier))
 		p.core.mu.Unlock()
-		return p.send(step.Dispatch, earlier)
+		return p.send(step.Dispatch)
 	}
 	if p.core.isDone.Load() != 0 {
 		return Ready{}

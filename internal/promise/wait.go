@@ -23,14 +23,15 @@ func (p *Promise[T]) IsCancelled() bool {
 // Outcome returns the outcome, which the caller knows that there is.
 func (p *Promise[T]) Outcome() (T, *Failure) { return p.value.Get(), p.core.failure.Get() }
 
-// Await waits, parked on blocker, and reports whether there is an outcome. That wins
-// over any cause of giving up, on entry too. Otherwise the error is that of
+// Get is the whole of the public call op, which waits parked on blocker. So no frame is
+// left between the wait and its caller, where each would be slow to return through.
+//
+// If done, it returns the outcome, with the error that describe makes of a failure. That
+// wins over any cause of giving up, on entry too. Otherwise the error is that of
 // [thread.Terms.Check].
-func (c *Core) Await(blocker any, terms thread.Terms) (done bool, err error) {
-	if c.IsDone() {
-		return true, nil
-	}
-	if terms.Err() == nil && !terms.Expired() {
+func (p *Promise[T]) Get(op string, blocker any, terms thread.Terms, describe func(*Failure) error) (v T, done bool, err error) {
+	c := &p.Checked(op).core
+	if c.isDone.Load() == 0 && terms.Err() == nil && !terms.Expired() {
 		self := thread.Current()
 		if c.lockIfPending() {
 			c.waiters.Push(self.WaitNode())
@@ -40,11 +41,14 @@ func (c *Core) Await(blocker any, terms thread.Terms) (done bool, err error) {
 				c.mu.Unlock()
 			}
 		}
-		if c.IsDone() {
-			return true, nil
-		}
 	}
-	return false, terms.Check()
+	if !c.IsDone() {
+		return v, false, terms.Check()
+	}
+	if failure := c.failure.Get(); failure != nil {
+		err = describe(failure)
+	}
+	return p.value.Get(), true, err
 }
 
 // wakeWaiters is called under the mutex, which those that it wakes do not need again.

@@ -29,17 +29,7 @@ func futureIfAccepted[T any](p *promise.Promise[T], refusal error) (*Future[T], 
 }
 
 // impl panics, naming the public call op, if f is nil or a zero value.
-func (f *Future[T]) impl(op string) *promise.Promise[T] {
-	p := (*promise.Promise[T])(f)
-	if p == nil || !p.Core().Made() {
-		panic(badFuture(op))
-	}
-	return p
-}
-
-func badFuture(op string) error {
-	return thread.Misuse(thread.ErrIllegalArgument, "%s: the Future is nil, or was not made by Submit, NewFuture or their like", op)
-}
+func (f *Future[T]) impl(op string) *promise.Promise[T] { return (*promise.Promise[T])(f).Checked(op) }
 
 // NewFuture returns a future that is pending until it is completed or cancelled.
 //
@@ -126,9 +116,9 @@ func (f *Future[T]) CompleteOnTimeout(v T, d time.Duration) *Future[T] {
 // test for *ExecutionError first.
 //
 // Java: Future.get().
-func (f *Future[T]) Get() (T, error) {
-	v, _, err := f.get("Get", thread.Terms{})
-	return v, err
+func (f *Future[T]) Get() (v T, err error) {
+	v, _, err = (*promise.Promise[T])(f).Get("Get", f, thread.Terms{}, describeFailure) // so that this is inlined
+	return
 }
 
 // GetContext is [Future.Get], but also ends with ctx and returns its error, bare.
@@ -160,29 +150,22 @@ func (f *Future[T]) Join() (T, error) {
 //
 // Java: CompletableFuture.getNow.
 func (f *Future[T]) GetNow(absent T) (T, error) {
-	if p := f.impl("GetNow"); p.Core().IsDone() {
-		return outcome(p)
+	v, done, err := f.get("GetNow", thread.After(0).Uninterruptible())
+	if !done {
+		return absent, nil
 	}
-	return absent, nil
+	return v, err
 }
 
 func (f *Future[T]) get(op string, terms thread.Terms) (v T, done bool, err error) {
-	p := f.impl(op)
-	if done, err = p.Core().Await(f, terms); done {
-		v, err = outcome(p)
-	}
-	return v, done, err
+	return (*promise.Promise[T])(f).Get(op, f, terms, describeFailure)
 }
 
-func outcome[T any](p *promise.Promise[T]) (T, error) {
-	v, failure := p.Outcome()
-	switch failure {
-	case nil:
-		return v, nil
-	case promise.Cancellation:
-		return v, ErrCancelled
+func describeFailure(failure *promise.Failure) error {
+	if failure == promise.Cancellation {
+		return ErrCancelled
 	}
-	return v, (*ExecutionError)(failure)
+	return (*ExecutionError)(failure)
 }
 
 // Done returns a channel that is closed at the outcome, for use in a select.

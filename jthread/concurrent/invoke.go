@@ -42,9 +42,10 @@ func invokeAll[T any](op string, d Dispatcher, tasks []func() (T, error), terms 
 		return nil, err
 	}
 	for _, f := range b.futures {
-		if done, err := f.core(op).Await(f, terms); err != nil {
-			return nil, err
-		} else if !done {
+		if _, done, err := f.get(op, terms); !done {
+			if err != nil {
+				return nil, err
+			}
 			break
 		}
 	}

@@ -83,10 +83,10 @@ func ThenCompose[T, U any](f *Future[T], fn func(T) *Future[U], opts ...StageOpt
 	const op = "ThenCompose"
 	step := promise.Step[T, *promise.Promise[U]]{Dispatch: stageDispatch(op, fn == nil, opts)}
 	step.Fn = onValue[T, *promise.Promise[U]](func(v T) (*promise.Promise[U], error) {
-		if next := (*promise.Promise[U])(fn(v)); next != nil && next.Core().Made() {
+		if next := (*promise.Promise[U])(fn(v)); next.Made() {
 			return next, nil
 		}
-		return nil, badFuture(op + "'s function")
+		return nil, promise.NotMade(op + "'s function")
 	})
 	return future(promise.Compose(f.impl(op), step))
 }
@@ -160,7 +160,7 @@ func AllOf[F Stage](fs ...F) *Future[struct{}] {
 	sources := make([]*promise.Core, len(fs))
 	for i, f := range fs {
 		if Stage(f) == nil {
-			panic(badFuture("AllOf"))
+			panic(promise.NotMade("AllOf"))
 		}
 		sources[i] = f.core("AllOf")
 	}
