@@ -1,6 +1,10 @@
 package pool
 
-import "time"
+import (
+	"time"
+
+	"github.com/jthreads/jthreads/internal/thread"
+)
 
 // submit admits t, or leaves it to the policy for a full pool.
 func (p *Pool) submit(t *Task) error {
@@ -37,7 +41,7 @@ func (p *Pool) admit(t *Task, last phase, offered bool) error {
 		return err
 	}
 	if hired == nil || !p.source.bypassed(belowCore) {
-		if !offered && p.source.offer(t) {
+		if !offered && p.offer(t, hired) {
 			return nil
 		}
 		if hired == nil && p.phase() <= last && p.below(p.max.Get()) {
@@ -54,6 +58,20 @@ func (p *Pool) admit(t *Task, last phase, offered bool) error {
 	return nil
 }
 
+// offer queues t, or reports that it needs a new worker. If one was hired for it, which
+// has yet to start, other submitters wait: they could fill the queue, and an Offer that
+// blocks would then never return. Locked; may unlock.
+func (p *Pool) offer(t *Task, hired *worker) bool {
+	if hired != nil && p.size.Get() == 1 {
+		p.founder.Set(thread.CurrentKey())
+		defer func() {
+			p.founder.Set(0)
+			p.hired.GrantAll(&p.mu, struct{}{})
+		}()
+	}
+	return p.source.offer(t)
+}
+
 // ensureWorker hires a worker if the pool is below its core or has none. It fails as
 // refusal does, or if the pool is still without one. Locked; may unlock.
 func (p *Pool) ensureWorker(hired **worker, refusal func() error) (belowCore bool, err error) {
@@ -64,6 +82,8 @@ func (p *Pool) ensureWorker(hired **worker, refusal func() error) (belowCore boo
 		case !asked && p.below(max(p.core.Get(), 1)):
 			asked, belowCore = true, p.below(p.core.Get())
 			*hired = p.hire()
+		case *hired == nil && p.founder.Get() != 0 && p.founder.Get() != thread.CurrentKey():
+			p.waitIn(&p.hired)
 		case p.size.Get() > 0:
 			return belowCore, nil
 		case asked || p.isHiring():

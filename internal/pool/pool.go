@@ -66,8 +66,9 @@ type Pool struct {
 	schedule                schedule
 	runDelayed, runPeriodic prim.Var[bool] // after Shutdown
 
-	hiring    list.List[worker] // those whose threads the factory is making
-	workers   list.List[worker] // those whose threads have yet to end
+	hiring    list.List[worker]    // those whose threads the factory is making
+	workers   list.List[worker]    // those whose threads have yet to end
+	founder   prim.Var[thread.Key] // who has hired the only worker, and has yet to start it
 	largest   prim.Var[int]
 	completed prim.Var[int64] // by workers that have ended
 

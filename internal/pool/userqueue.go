@@ -157,12 +157,13 @@ func (q *userQueue) abandoned() bool { return q.pool.phase() == stopping && !q.o
 // is unlocked.
 func (q *userQueue) needsWorker() bool {
 	for !q.abandoned() {
-		before := q.loadOffers()
+		before, phase := q.loadOffers(), q.pool.phase()
 		if before.underWay() || q.len() > 0 {
 			q.empty.Set(false)
 			return true
 		}
-		if q.offers.CompareAndSwap(uint64(before), uint64(before&^gate)) {
+		// The user may have added a task since that answer, and then shut the pool down.
+		if q.pool.phase() == phase && q.offers.CompareAndSwap(uint64(before), uint64(before&^gate)) {
 			q.gateOpen.Set(false)
 			break
 		}

@@ -109,7 +109,7 @@ func (q *userQueue) stopWaiting(w *worker) {
 
 func (q *userQueue) wakeIdle(all bool) (later func()) {
 	p := q.pool
-	q.setGate(p.phase() == accepting && p.size.Get() >= max(p.core.Get(), 1))
+	q.setGate(p.phase() == accepting && p.size.Get() >= max(p.core.Get(), 1) && p.founder.Get() == 0)
 	if p.schedule.wakeKeeperIfEarlier(p); p.schedule.len() > 0 && !q.timing.Get() {
 		q.timing.Set(true)
 		prim.Go((*timekeeper)(q))

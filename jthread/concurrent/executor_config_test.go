@@ -597,3 +597,53 @@ func TestBoundedPoolIsFullAtItsMaximumPlusItsBacklog(t *testing.T) {
 		assert.Equal(t, 1, e.Stats().PoolSize)
 	})
 }
+
+// A lateQueue calls a function between counting its tasks and saying how many.
+type lateQueue struct {
+	concurrent.TaskQueue
+	afterLen func()
+}
+
+func (q lateQueue) Len() int { defer q.afterLen(); return q.TaskQueue.Len() }
+
+func TestShutdownRunsATaskAddedWhileTheLastWorkerLeaves(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		queue, answer := taskQueue(1), make(chan struct{})
+		e := openPool(t, poolConfig{CoreSize: 2, KeepAlive: time.Second, Queue: lateQueue{queue, func() { <-answer }}})
+		e.AllowCoreThreadTimeOut(true)
+		require.NoError(t, e.Execute(func() {}))
+		time.Sleep(time.Minute)
+
+		task := newJob(0, func() (int, error) { return 1, nil })
+		require.True(t, queue.Offer(task))
+		e.Shutdown()
+		close(answer)
+		synctest.Wait()
+		assert.True(t, e.IsTerminated())
+		assert.True(t, task.IsDone())
+	})
+}
+
+// A puttingQueue has an Offer that waits for room, which is a common way to slow submitters down.
+type puttingQueue struct {
+	*concurrent.BlockingQueue[runnable]
+}
+
+func (q puttingQueue) Offer(r runnable) bool { return q.Put(r) == nil }
+
+func TestNobodyFillsTheQueueBeforeTheOnlyWorkerHasStarted(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var offers, ran atomic.Int32
+		e := openPool(t, poolConfig{Queue: hookedQueue{puttingQueue{taskQueue(1)}, func() {
+			if offers.Add(1) == 1 {
+				time.Sleep(time.Second)
+			}
+		}}})
+		for range 2 {
+			go func() { assert.NoError(t, e.Execute(func() { ran.Add(1) })) }()
+			synctest.Wait()
+		}
+		time.Sleep(time.Minute)
+		assert.EqualValues(t, 2, ran.Load())
+	})
+}
