@@ -110,6 +110,7 @@ func (q *BlockingQueue[T]) waitInLine(t *thread.Thread, terms thread.Terms, firs
 		d.timekeeper.Set(0)
 	}
 	if !first {
+		q.keepTime() // The timekeeper may have left while the gate was closed for t.
 		return q.takers.Wait(t, &q.gate, why, terms, handover[T]{})
 	}
 	if !d.empty() {

@@ -3,6 +3,7 @@ package concurrent_test
 import (
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"sync"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/jthreads/jthreads/internal/waitq"
 	"github.com/jthreads/jthreads/internal/waitq/waitqtest"
 	"github.com/jthreads/jthreads/jthread"
 	"github.com/jthreads/jthreads/jthread/concurrent"
@@ -160,4 +162,32 @@ func TestEveryItemLeavesAtItsDueTime(t *testing.T) {
 		}
 		wg.Wait()
 	})
+}
+
+// A consumer that has lost the gate often enough is handed it, and then must do what was put off meanwhile.
+func TestTimekeeperThatLeavesBehindAClosedGateIsReplaced(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	for losses := range 2 * waitq.MaxLosses {
+		synctest.Test(t, func(t *testing.T) {
+			q := newTimetable()
+			require.NoError(t, q.Put(60))
+			var consumers []*jthread.Thread
+			consume := func() {
+				consumers = append(consumers, jthread.Go(func() { _, _ = q.Take() }))
+				synctest.Wait()
+			}
+			consume()
+			consume()
+			q.RemoveFunc(func(int) bool { consume(); return false })
+			for range losses {
+				q.RemoveFunc(func(int) bool { synctest.Wait(); return false })
+			}
+			consumers[0].Interrupt()
+			time.Sleep(time.Hour)
+			assert.Zero(t, q.Len(), "after %d losses", losses)
+			for _, th := range consumers {
+				th.Interrupt()
+			}
+		})
+	}
 }
