@@ -101,8 +101,9 @@ func (p *Promise[T]) follow(source *Promise[T]) Ready {
 
 // Compose is Then for a step whose result is the promise to follow.
 func Compose[T, U any](source *Promise[T], step Step[T, *Promise[U]]) *Promise[U] {
-	first := Then(source, step)
 	p, g := newGroup[U](2)
+	step.Fn = unlessDone[T, *Promise[U]]{&p.core, step.Fn}
+	first := Then(source, step)
 	g.abandon = first.abandon
 	g.fired = func(i int) Ready {
 		second, failure := first.Outcome()
@@ -117,4 +118,18 @@ func Compose[T, U any](source *Promise[T], step Step[T, *Promise[U]]) *Promise[U
 	}
 	g.join(0, &first.core).Run()
 	return p
+}
+
+// unlessDone is a function that is skipped once result is done. The outcome of that can be
+// seen a moment before its group has let go of the step.
+type unlessDone[T, U any] struct {
+	result *Core
+	fn     Function[T, U]
+}
+
+func (f unlessDone[T, U]) Apply(v T, err error) (u U, _ error) {
+	if f.result.isDone.Load() != 0 {
+		return u, ErrCancelled
+	}
+	return f.fn.Apply(v, err)
 }

@@ -32,6 +32,15 @@ func Eventually(tb testing.TB, what string, cond func() bool) {
 	}
 }
 
+// SpinUntil returns the moment that cond holds, to catch another thread within a short window.
+func SpinUntil(cond func() bool) {
+	for spins := 1; !cond(); spins++ {
+		if spins%10_000 == 0 {
+			runtime.Gosched()
+		}
+	}
+}
+
 // AwaitStatus waits until t shows the word want. It adds no race edge.
 func AwaitStatus(tb testing.TB, t interface{ Status() status.Word }, want status.Word) {
 	tb.Helper()

@@ -404,3 +404,14 @@ func TestExecutionErrorShowsAPanicsStackOnlyWhenAsked(t *testing.T) {
 	plain := &concurrent.ExecutionError{Err: io.EOF}
 	assert.Equal(t, `task failed: EOF|&concurrent.ExecutionError{Err:&errors.errorString{s:"EOF"}}`, fmt.Sprintf("%+v|%#[1]v", plain))
 }
+
+func TestComposeThatIsSeenToBeCancelledDoesNotCallItsFunction(t *testing.T) {
+	for range 5000 {
+		source, called := concurrent.NewFuture[int](), false
+		f := concurrent.ThenCompose(source, func(int) *concurrent.Future[int] { called = true; return source })
+		go f.Cancel(false)
+		testkit.SpinUntil(f.IsCancelled)
+		source.Complete(1)
+		require.False(t, called)
+	}
+}
