@@ -1,7 +1,6 @@
 package jthread_test
 
 import (
-	"runtime"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -167,11 +166,7 @@ func TestChannelThatIsReadyBeforeTheInterruptWins(t *testing.T) {
 				var err error
 				th := jthread.Go(func() { err = c.call(ch) })
 				// Spinning catches the thread between showing its word and blocking.
-				for spins := 1; th.Status() != status.WordParked; spins++ {
-					if spins%10_000 == 0 {
-						runtime.Gosched()
-					}
-				}
+				testkit.SpinUntil(func() bool { return th.Status() == status.WordParked })
 				c.serve(ch)
 				th.Interrupt()
 				require.NoError(t, th.Join())
@@ -249,4 +244,30 @@ func TestChannelWaitHidesNoRace(t *testing.T) {
 		testkit.AwaitStatus(t, th, status.WordTerminated)
 		shared++
 	})
+}
+
+func TestSelectFindsASpinningThreadOnAnUnbufferedChannel(t *testing.T) {
+	ch := make(chan int)
+	th := jthread.Go(func() {
+		v, _, err := jthread.Recv(ch)
+		assert.NoError(t, err)
+		assert.NoError(t, jthread.Send(ch, v+1))
+	}, jthread.WithSpin(time.Hour))
+	testkit.Eventually(t, "it receives", func() bool {
+		select {
+		case ch <- 1:
+			return true
+		default:
+			return false
+		}
+	})
+	testkit.Eventually(t, "it sends", func() bool {
+		select {
+		case v := <-ch:
+			return assert.Equal(t, 2, v)
+		default:
+			return false
+		}
+	})
+	require.NoError(t, th.Join())
 }

@@ -73,8 +73,8 @@ func WithInterruptOn(ctx context.Context) Option {
 // price is up to d of processor time for each wait.
 //
 // The thread shows the usual state meanwhile, and its waits end as usual. It does
-// not spin on one processor, in a synctest bubble, or if d is zero or less; nor in
-// a [Send] on an unbuffered channel, which must block to meet a spinning [Recv].
+// not spin on one processor, in a synctest bubble, or if d is zero or less; nor on
+// an unbuffered channel, where a select at the other end would find nobody waiting.
 // The option is not inherited. Given to a pool, it applies to each worker.
 //
 // Java: none; a loop around Thread.onSpinWait.

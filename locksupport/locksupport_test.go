@@ -247,3 +247,24 @@ func TestBlockerIsNotKeptAliveAfterThePark(t *testing.T) {
 	locksupport.ParkNanos(blocker, 1)
 	testkit.Collected(t, "the blocker", func() bool { return ref.Value() == nil })
 }
+
+// A thread reads RUNNABLE from its timeout on, which is a moment before it runs.
+func TestPermitGivenAfterATimeoutIsForTheNextPark(t *testing.T) {
+	for range 100 {
+		given := make(chan struct{})
+		th := jthread.Go(func() {
+			locksupport.ParkNanos(nil, 500*time.Microsecond)
+			select {
+			case <-given:
+			case <-time.After(10 * time.Millisecond): // Its wait was missed.
+				return
+			}
+			locksupport.Park(nil)
+		})
+		testkit.SpinUntil(func() bool { return th.GetState() != status.Runnable })
+		testkit.SpinUntil(func() bool { return th.GetState() != status.TimedWaiting })
+		locksupport.Unpark(th)
+		close(given)
+		testkit.AwaitStatus(t, th, status.WordTerminated)
+	}
+}

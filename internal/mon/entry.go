@@ -95,7 +95,7 @@ func (m *Monitor) release(key thread.Key) {
 	m.edge.Release()
 	if thread.Profiling() {
 		m.admitArrivals()
-		thread.ChargeQueue(m.queue.behindFront)
+		m.queue.chargeBehindFront()
 	}
 	var wake *thread.Thread
 	var next uint64

@@ -25,13 +25,10 @@ func (q *queue) hasWaiters() bool  { return q.firstWaiter.Get() != nil }
 // front returns the first entrant, of which there must be one.
 func (q *queue) front() *thread.Thread { return q.list.Front().Owner() }
 
-// behindFront yields the entrants but the first.
-func (q *queue) behindFront(yield func(*thread.Thread) bool) {
-	if !q.hasEntrants() {
-		return
-	}
-	for n := q.list.Next(q.list.Front()); n != q.firstWaiter.Get() && yield(n.Owner()); {
-		n = q.list.Next(n)
+// chargeBehindFront is [thread.ChargeQueue] for every entrant but the first.
+func (q *queue) chargeBehindFront() {
+	if q.hasEntrants() {
+		thread.ChargeQueue(&q.list, q.list.Next(q.list.Front()), q.firstWaiter.Get())
 	}
 }
 

@@ -45,7 +45,7 @@ func (t *Thread) beginSlow(terms Terms) (p progress) {
 	if terms.Timed() {
 		left := terms.Left()
 		if left <= 0 {
-			t.giveUp()
+			t.giveUp(timedOut)
 			return p
 		}
 		t.needExtra().alarm.set(t, left)
@@ -54,7 +54,7 @@ func (t *Thread) beginSlow(terms Terms) (p progress) {
 	switch {
 	case terms.done != nil:
 		if !t.parker.Unlisten(t.parker.Listen().WaitOr(terms.done)) {
-			t.giveUp()
+			t.giveUp(0)
 		}
 	case Profiling():
 		t.sleep()
@@ -92,9 +92,9 @@ func (t *Thread) sleep() {
 	}
 }
 
-// giveUp ends t's own wait.
-func (t *Thread) giveUp() {
-	if !t.state.settle(0) {
+// giveUp ends t's own wait, with an outcome as for settle.
+func (t *Thread) giveUp(outcome word) {
+	if !t.state.settle(outcome) {
 		// A waker got there first. It wins, and its wake-up must not be left
 		// for the next wait.
 		t.sleep()

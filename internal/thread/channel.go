@@ -4,7 +4,7 @@ import "github.com/jthreads/jthreads/internal/prim"
 
 // Recv receives from ch unless the caller is interrupted first.
 func Recv[T any](ch <-chan T) (v T, ok bool, err error) {
-	err = onChannel(ch, true, func() bool {
+	err = onChannel(ch, cap(ch) > 0, func() bool {
 		select {
 		case v, ok = <-ch:
 			return true
@@ -20,7 +20,6 @@ func Recv[T any](ch <-chan T) (v T, ok bool, err error) {
 
 // Send sends v on ch unless the caller is interrupted first.
 func Send[T any](ch chan<- T, v T) error {
-	// If both ends of an unbuffered channel were spinning, they would not meet.
 	return onChannel(ch, cap(ch) > 0, func() bool {
 		select {
 		case ch <- v:
@@ -35,6 +34,7 @@ func Send[T any](ch chan<- T, v T) error {
 // it blocks. try does it if ch is ready, and wait unless it hears the bell first.
 //
 // An interrupt on entry wins. After that the channel does, and the flag stays set.
+// The other end of an unbuffered channel cannot see a thread that spins, so none does.
 func onChannel(ch any, spins bool, try func() bool, wait func(*prim.Bell) bool) error {
 	if Interrupted() {
 		return ErrInterrupted
@@ -56,7 +56,7 @@ func (t *Thread) awaitChannel(spins bool, try func() bool, wait func(*prim.Bell)
 	var listening, heard bool
 	defer func() { // A send panics if the channel is closed.
 		if !listening || !t.parker.Unlisten(heard) {
-			t.giveUp()
+			t.giveUp(0)
 		}
 		t.Resume()
 	}()

@@ -1,10 +1,10 @@
 package thread
 
 import (
-	"iter"
 	"runtime"
 	"time"
 
+	"github.com/jthreads/jthreads/internal/list"
 	"github.com/jthreads/jthreads/internal/prim"
 )
 
@@ -38,17 +38,19 @@ const (
 	longestInterval = 100_000
 )
 
-// ChargeQueue charges the caller, which is releasing a lock, for the threads that
-// will go on waiting for it, oldest first. It must keep them from being woken.
-func ChargeQueue(queue iter.Seq[*Thread]) {
-	now, n := uint32(clock().Microseconds()), 0
-	for t := range queue {
-		if n++; n == 1 && t.waits().nextCharge.Get()-now <= longestInterval {
-			return
-		}
+// ChargeQueue charges the caller, which is releasing a lock, for the threads that will
+// go on waiting for it: those of queue from first up to end, which may be nil. It must
+// keep them from being woken.
+func ChargeQueue(queue *list.List[Thread], first, end *list.Node[Thread]) {
+	now, count := uint32(clock().Microseconds()), 0
+	if first == end || first.Owner().waits().nextCharge.Get()-now <= longestInterval {
+		return
 	}
-	for t := range queue {
-		t.waits().nextCharge.Set(now + uint32(min(n*chargeInterval, longestInterval)))
-		t.charge()
+	for n := first; n != end; n = queue.Next(n) {
+		count++
+	}
+	for n := first; n != end; n = queue.Next(n) {
+		n.Owner().waits().nextCharge.Set(now + uint32(min(count*chargeInterval, longestInterval)))
+		n.Owner().charge()
 	}
 }

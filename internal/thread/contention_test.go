@@ -225,3 +225,29 @@ func TestLocksExcludeWhileTheProfileIsTurnedOnAndOff(t *testing.T) {
 		assert.Equal(t, 6*rounds, count)
 	}
 }
+
+func TestChargingAQueueDoesNotAllocate(t *testing.T) {
+	old := runtime.SetMutexProfileFraction(1 << 30) // on, with next to no samples
+	defer runtime.SetMutexProfileFraction(old)
+	m, l := new(monitor.Monitor), new(locks.ReentrantLock)
+	cond := l.NewCondition()
+	for name, c := range map[string]struct {
+		lock   sync.Locker
+		wait   func() error
+		notify func()
+	}{"monitor": {m, m.Wait, m.Notify}, "condition": {l, cond.Await, cond.Signal}} {
+		pass := func() error { c.notify(); return c.wait() }
+		c.lock.Lock()
+		th := jthread.Go(func() {
+			c.lock.Lock()
+			defer c.lock.Unlock()
+			for err := pass(); err == nil; {
+				err = pass()
+			}
+		})
+		assert.Zero(t, testing.AllocsPerRun(200, func() { _ = pass() }), name)
+		th.Interrupt()
+		c.lock.Unlock()
+		require.NoError(t, th.Join())
+	}
+}

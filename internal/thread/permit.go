@@ -6,13 +6,17 @@ import "github.com/jthreads/jthreads/internal/race"
 // uses up the permit and keeps the flag.
 func Park(blocker any, terms Terms) {
 	t := Current()
-	switch {
-	case t.takePermit():
-	case !terms.Expired() && t.Block(Reason{Kind: Parking, Blocker: blocker}, terms, nil):
-		t.edges.permit.Acquire()
-	default:
-		t.takePermit() // One may have arrived since, and kept the wait from beginning.
+	if t.takePermit() {
+		return
 	}
+	if terms.Expired() || !t.Prepare(Reason{Kind: Parking, Blocker: blocker}, terms) {
+		t.takePermit() // One may have arrived since, and kept the wait from beginning.
+		return
+	}
+	if t.Await(terms) { // After a timeout t reads RUNNABLE, so a permit is for its next Park.
+		t.edges.permit.Acquire()
+	}
+	t.Resume()
 }
 
 func (t *Thread) takePermit() bool {

@@ -36,7 +36,7 @@ const (
 	relocks     word = 1 << 13                  // once settled, it goes on as a wait for a lock
 	contends    word = 1 << 24                  // it is for a lock, and has no context
 	signalled   word = 1 << 15                  // the awaited event settled it
-	timedOut    word = 1 << 16                  // its alarm settled it
+	timedOut    word = 1 << 16                  // its timeout settled it; this stays until the next wait
 	waitBits         = statusBits | open | onInterrupt | onPermit | relocks | contends | signalled | timedOut
 
 	pinned      word = 1 << 17 // an observer is reading the wait's reason
@@ -167,7 +167,7 @@ func (s *state) prepare(wait word) bool {
 }
 
 // settle reports whether it ended an open wait. The outcome is signalled,
-// timedOut, or 0 from a thread that gives up.
+// timedOut, or 0 for any other cause.
 func (s *state) settle(outcome word) bool {
 	for w := s.load(); w.has(open); w = s.load() {
 		if s.swap(w, w.settled()|outcome) {
@@ -214,7 +214,7 @@ func (s *state) resume() word {
 	if !w.waiting() {
 		return w
 	}
-	return word(s.v.Add(uint32(runnable - w&waitBits))) // Only the flags can change meanwhile.
+	return word(s.v.Add(uint32(runnable - w&waitBits&^timedOut))) // Only the flags can change meanwhile.
 }
 
 // terminate ends a RUNNABLE thread. Its interrupt flag outlives it.

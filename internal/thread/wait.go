@@ -109,6 +109,7 @@ func (t *Thread) Prepare(why Reason, terms Terms) bool {
 	}
 	wait := waitWord(why.Kind, terms)
 	if !t.state.prepare(wait) {
+		t.state.clear(timedOut)
 		t.forgetReason()
 		return false
 	}
@@ -135,6 +136,9 @@ func (t *Thread) Resume() {
 	t.trace(WaitEnded, 0)
 	t.forgetReason()
 }
+
+// TimedOut reports whether its timeout ended the last wait of t, the caller.
+func (t *Thread) TimedOut() bool { return t.state.load().has(timedOut) }
 
 func (t *Thread) forgetReason() {
 	t.waits().blocker.Set(nil)

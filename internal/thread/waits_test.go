@@ -92,7 +92,7 @@ var waits = map[string]func(*testing.T) wait{
 		return wait{status.WordInObjectWait, jthread.Go(body).Join, with(open)}
 	},
 	"Recv": func(*testing.T) wait {
-		ch := make(chan int)
+		ch := make(chan int, 1)
 		return wait{status.WordParked, func() error { _, _, err := jthread.Recv(ch); return err }, with(func() { close(ch) })}
 	},
 	"Send": func(*testing.T) wait {

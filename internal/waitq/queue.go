@@ -101,6 +101,9 @@ func (q *Queue[T]) Len() int { return q.len.Get() }
 // Threads yields the waiters, oldest first. q must not change meanwhile.
 func (q *Queue[T]) Threads() iter.Seq[*thread.Thread] { return q.threads.All() }
 
+// Charge is [thread.ChargeQueue] for every waiter.
+func (q *Queue[T]) Charge() { thread.ChargeQueue(&q.threads, q.threads.Front(), nil) }
+
 // Oldest returns the oldest waiter, or nil.
 func (q *Queue[T]) Oldest() *thread.Thread {
 	if q.Len() == 0 {

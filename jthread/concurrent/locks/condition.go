@@ -109,7 +109,7 @@ func (c *Condition) await(op string, terms thread.Terms) (signalled bool, err er
 	_, signalled = c.waiters.Wait(t, (*guard)(l), why, terms, request{writer: t})
 
 	// An interrupt that comes while t gets the lock back is not why it gave up.
-	interrupted := !signalled && t.IsInterrupted()
+	interrupted := !signalled && t.IsInterrupted() && !terms.Expired() && !t.TimedOut()
 	if signalled {
 		l.compete(t, self, uninterruptible) // A signal moved t to the lock's queue.
 	} else {

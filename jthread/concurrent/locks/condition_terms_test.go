@@ -8,7 +8,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/jthreads/jthreads/internal/testkit"
 	"github.com/jthreads/jthreads/internal/waitq/waitqtest"
+	"github.com/jthreads/jthreads/jthread"
+	"github.com/jthreads/jthreads/jthread/concurrent/locks"
 	"github.com/jthreads/jthreads/status"
 )
 
@@ -37,4 +40,26 @@ func TestAnInterruptAfterAConditionsTimeoutOnlySetsTheFlag(t *testing.T) {
 		waiter.Returns(t, waitqtest.ErrTimedOut)
 		require.True(t, waiter.IsInterrupted())
 	})
+}
+
+// A waiter shows that it wants the lock back from its timeout on, which is a moment before it runs.
+func TestAnInterruptJustAfterAConditionsTimeoutOnlySetsTheFlag(t *testing.T) {
+	for range 100 {
+		var l locks.ReentrantLock
+		var err error
+		th := jthread.Go(func() {
+			l.Lock()
+			defer l.Unlock()
+			_, err = l.NewCondition().AwaitTimeout(time.Millisecond)
+		})
+		testkit.SpinUntil(func() bool { return th.GetState() != status.Runnable })
+		l.Lock()
+		testkit.SpinUntil(func() bool { return th.GetState() != status.TimedWaiting })
+		if th.GetState() == status.Waiting {
+			th.Interrupt()
+		}
+		l.Unlock()
+		require.NoError(t, th.Join())
+		require.NoError(t, err)
+	}
 }

@@ -116,7 +116,7 @@ func (l *lock) admit(w word) word {
 func (l *lock) release(w word) {
 	l.set(w)
 	if thread.Profiling() && (w.free() || l.load().has(exclusive)) { // the writer, or the last reader
-		thread.ChargeQueue(l.waiters.Threads())
+		l.waiters.Charge()
 	}
 }
 
