@@ -2,9 +2,16 @@
 
 LINT_VERSION := 2.12.2
 GOLANGCI_LINT := .tools/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
+APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
+APIDIFF := .tools/apidiff-$(APIDIFF_VERSION)/apidiff
+HOOKED_ROOT := $(abspath .tools/hooked-goroot)
+LINT_HOOKED := GOROOT=$(HOOKED_ROOT) $(abspath $(GOLANGCI_LINT)) run -c $(abspath .golangci.yml) --build-tags jthreads_hooked --tests=false
+RELEASE := f9164c4
+HARSH := ./internal/stress ./internal/conformance -harsh
 PLATFORMS := linux/arm64 darwin/arm64 windows/amd64 js/wasm
 LIBRARY := ./status ./jthread/... ./monitor ./locksupport ./internal/...
 CONFORMANCE := internal/conformance/testdata
+ARM64 = GOARCH=arm64 go test -vet=off $(if $(filter arm64,$(shell go env GOHOSTARCH)),,-exec qemu-aarch64)
 JAVA := $(if $(JAVA_HOME),$(JAVA_HOME)/bin/)java
 
 # Property tests take the same cases every time.
@@ -12,7 +19,7 @@ export RAPID_SEED ?= 1
 # Otherwise every race-enabled test binary sleeps for a second before it exits.
 export GORACE ?= atexit_sleep_ms=0
 
-.PHONY: demo test test-builds test-arm64 lint cross explore mutants stress bench bench-table record jvm-check jdk25
+.PHONY: demo test test-builds test-parkers test-explore test-arm64 lint api cross explore mutants stress bench bench-table record jvm-check jdk25
 
 demo: # the six states, with their words
 	@go run ./examples/states
@@ -29,20 +36,40 @@ test-builds: # the quick tests on 32 bits, on slow goroutine ids, and with our o
 	go test -short -vet=off -tags jthreads_wronggoid $(LIBRARY)
 	go test -short -vet=off -race -tags jthreads_unmasked $(LIBRARY)
 
+test-parkers: # both parkers, under constant collections, moving stacks and a profiler
+	go test -vet=off $(HARSH) -cpu 1,2,8
+	go test -vet=off -tags purego $(HARSH) -cpu 1,2,8
+	GOARCH=386 go test -vet=off $(HARSH)
+
+test-explore: # explore.Test on its buggy programs and their twins; downloads a second Go toolchain
+	go test -vet=off ./jthread/explore -long $(FLAGS)
+
 test-arm64: # needs qemu-user, or an arm64 machine
-	GOARCH=arm64 go test -short $(if $(filter arm64,$(shell go env GOHOSTARCH)),,-exec qemu-aarch64) ./...
+	$(ARM64) -short $(LIBRARY)
+	$(ARM64) $(HARSH)
 
 lint: $(GOLANGCI_LINT) # the later passes are for the files that build tags hide from the first
 	go build ./...
 	go vet ./...
 	go -C bench vet ./...
+	go tool jvet ./...
 	$(GOLANGCI_LINT) run
-	GOFLAGS=-race $(GOLANGCI_LINT) run --build-tags jthreads_wronggoid $(addprefix ./internal/,goid prim race stress)
+	GOFLAGS=-race $(GOLANGCI_LINT) run --build-tags jthreads_wronggoid $(addprefix ./internal/,goid park prim race stress)
 	$(GOLANGCI_LINT) run --build-tags jthreads_explore ./internal/prim ./internal/explore/...
+	rm -rf $(HOOKED_ROOT) && go run ./internal/hooked/mkroot $(HOOKED_ROOT)
+	$(LINT_HOOKED) ./internal/prim ./internal/thread ./jthread/explore
+	cd $(HOOKED_ROOT)/src && $(LINT_HOOKED) ./internal/jexplore/engine
+	! gofmt -l internal/hooked/_goroot jthread/explore/testdata | grep .
 	cd bench && ../$(GOLANGCI_LINT) run
 
 $(GOLANGCI_LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+
+api: $(APIDIFF) # no program written against the last release breaks; needs the git history
+	.ci/api-check $(APIDIFF) $(RELEASE)
+
+$(APIDIFF):
+	GOBIN=$(abspath $(@D)) go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
 
 cross: # build for other systems, without cgo; unoptimised, which is a third quicker, where no test reuses the build
 	CGO_ENABLED=0 GOOS=linux GOARCH=386 go build ./...
@@ -58,6 +85,8 @@ mutants: # the explorer must catch each seeded fault
 stress: # the stress, model and scale tests at full size, with a fresh seed
 	RAPID_SEED=0 go test ./internal/stress -long -cpu 1,2,8 -timeout 30m
 	RAPID_SEED=0 go test ./internal/stress -long -cpu 1,2,8 -timeout 30m -race
+	RAPID_SEED=0 go test ./internal/stress -long -cpu 1,2,8 -timeout 30m -harsh
+	RAPID_SEED=0 go test -tags purego ./internal/stress -long -cpu 1,2,8 -timeout 30m -harsh
 
 bench: # go test -bench output, for benchstat
 	@go -C bench test -run '^$$' -bench . -benchmem $(FLAGS)
@@ -67,6 +96,7 @@ bench-table: # ratios beside Go, and beside HotSpot if there is a JDK
 
 record: jdk25 # re-record the conformance scenarios on HotSpot; needs Linux
 	cd $(CONFORMANCE) && $(JAVA) --add-opens java.base/java.lang=ALL-UNNAMED Recorder.java $(FLAGS) scenarios/*.scn
+	cd $(CONFORMANCE) && $(JAVA) ExecutorRecorder.java $(FLAGS) executors
 
 jvm-check: jdk25 # confirm on HotSpot the corner cases that the tests assume
 	$(foreach f,$(wildcard $(CONFORMANCE)/jvm/*.java),$(JAVA) $(f) &&) true

@@ -85,6 +85,20 @@ func release(goVersion string) string {
 // Close removes the overlay.
 func (tc *Toolchain) Close() { _ = os.RemoveAll(tc.temp) }
 
+// CopyTo makes dir, which must not exist, a GOROOT with the hooks in its own files.
+func (tc *Toolchain) CopyTo(dir string) error {
+	if err := os.CopyFS(dir, os.DirFS(tc.goroot)); err != nil {
+		return err
+	}
+	for name, text := range tc.files {
+		file := filepath.Join(dir, "src", name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, text, 0o666)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Flags are the flags of the go command to which a hooked build must add.
 type Flags struct {
 	Tags    string

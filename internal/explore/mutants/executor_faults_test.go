@@ -2,7 +2,7 @@
 
 package mutants
 
-var _ = seed([]fault{
+var executorFaults = []fault{
 	{
 		"a cancelled task does not wait for its interrupt", "promise/job.go",
 		"if c.runner.Get() == nil {\n\t\tc.mu.Unlock()", "if true {\n\t\tc.mu.Unlock()", "TestCancelRacesRunAndCompletion",
@@ -23,4 +23,4 @@ var _ = seed([]fault{
 		"a pool terminates while its last task is being cancelled", "pool/ownqueue.go",
 		"return q.drained() && q.pool.holds.Get() == 0 }", "q.pool.holds.Set(0); return q.drained() }", "TestTerminationComesAfterEveryOutcome",
 	},
-}...)
+}

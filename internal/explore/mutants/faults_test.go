@@ -2,27 +2,23 @@
 
 package mutants
 
+import "slices"
+
 // A fault replaces the one occurrence of old in a file, named from internal.
 type fault struct {
 	name, file, old, new string
 	scenario             string // the test of package explore that must catch it
 }
 
-var faults []fault
+var faults = slices.Concat(coreFaults, waitqFaults, queueFaults, executorFaults)
 
-// seed adds to the faults that the explorer must catch.
-func seed(more ...fault) []fault {
-	faults = append(faults, more...)
-	return more
-}
-
-var _ = seed([]fault{
+var coreFaults = []fault{
 	{
 		"a notification is spent on a waiter that has given up", "mon/queue.go",
 		"q.removeWaiter(n)\n\t\t\tcontinue", "q.removeWaiter(n)\n\t\t\treturn", "TestNotifyIsNeverLost",
 	}, {
 		"a waiter that gives up leaves its waker's wake-up behind", "thread/await.go",
-		"if !t.state.settle(0) {", "if !t.state.settle(0) && false {", "TestAWaitLeavesNothingForTheNext",
+		"if !t.state.settle(outcome) {", "if !t.state.settle(outcome) && false {", "TestAWaitLeavesNothingForTheNext",
 	}, {
 		"an alarm that has fired is left to end the next wait", "thread/alarm.go",
 		"a.late.Wait()", "", "TestAWaitLeavesNothingForTheNext",
@@ -94,4 +90,4 @@ var _ = seed([]fault{
 		"an interrupt with hooks drops the wake-up", "thread/hook.go",
 		"if settled {", "if settled && false {", "TestInterruptCancelsEveryInterruptContext",
 	},
-}...)
+}

@@ -4,7 +4,7 @@ package mutants
 
 const concurrent = "../jthread/concurrent/"
 
-var _ = seed([]fault{
+var queueFaults = []fault{
 	{
 		"a synchronous queue asks only its first producer", concurrent + "queue_handover.go",
 		"put, ok := q.putters.Grant(&q.gate.Mutex, handover[T]{})\n\t\treturn put.item, ok",
@@ -44,4 +44,4 @@ var _ = seed([]fault{
 		"a fair lock thaws while its successor wakes", concurrent + "locks/lock.go",
 		"l.word.Thaw(l.fair.Get() || w.has(shared))", "l.word.Thaw(false)", "TestFairRWLockIsNeverOvertaken",
 	},
-}...)
+}

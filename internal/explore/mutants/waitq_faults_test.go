@@ -2,7 +2,7 @@
 
 package mutants
 
-var _ = seed([]fault{
+var waitqFaults = []fault{
 	{
 		"a grant does not claim its waiter", "waitq/queue.go",
 		"!t.Claim() && !t.Requeued() {", "!t.Claim() && false {", "TestItemGoesToExactlyOneTaker",
@@ -34,4 +34,4 @@ var _ = seed([]fault{
 		"room in a queue admits no producer", concurrent + "queue_handover.go",
 		"case q.putters.Len() > 0:", "case false:", "TestRoomGoesToExactlyOnePutter",
 	},
-}...)
+}

@@ -95,7 +95,8 @@ func execute(t *testing.T, body func(*testing.T), s search.Schedule, chooser sea
 
 	test := testing.NewExploreTest(t)
 	r.rt = runtime.ExploreStart(r, uint64(s.Seed), func() { test.Run(body) })
-	for r.stuck == "" && r.turn() {
+	for more := true; more && r.stuck == ""; {
+		more = r.turn()
 	}
 	if r.stuck != "" {
 		r.rt.End()
