@@ -25,6 +25,7 @@ func (x *stepped[T]) Store(v T) {
 	x.did(Write)
 }
 
+func (x *stepped[T]) Poke(v T)   { x.Store(v) }
 func (x *stepped[T]) Swap(v T) T { return x.update("Swap", func(T) T { return v }) }
 
 func (x *stepped[T]) CompareAndSwap(old, v T) bool {

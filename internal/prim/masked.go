@@ -56,7 +56,9 @@ func (x *Pointer[T]) CompareAndSwap(old, v *T) bool {
 	return x.v.CompareAndSwap(old, v)
 }
 
-func (x *Uint32) Peek() uint32 { return x.Load() }
+func (x *Uint32) Peek() uint32  { return x.Load() }
+func (x *Uint32) Poke(v uint32) { x.Store(v) }
+func (x *Pointer[T]) Poke(v *T) { x.Store(v) }
 
 func (m *Mutex) Lock()     { defer hide()(); m.mu.Lock() }
 func (m *Mutex) Unlock()   { defer hide()(); m.mu.Unlock() }

@@ -51,6 +51,17 @@ func (m *Mutex) Unlock() { m.mu.Unlock() }
 //go:norace
 func (x *Uint32) Peek() uint32 { return *(*uint32)(unsafe.Pointer(&x.v)) }
 
+// Poke is a Store that orders nothing, and costs no more than an assignment. What v points
+// to must have been written before the caller's last atomic step.
+//
+//go:norace
+func (x *Pointer[T]) Poke(v *T) { *(**T)(unsafe.Pointer(&x.v)) = v }
+
+// Poke is a Store that orders nothing.
+//
+//go:norace
+func (x *Uint32) Poke(v uint32) { *(*uint32)(unsafe.Pointer(&x.v)) = v }
+
 // LockBusy is Lock for a mutex that is often contended. It spins even when other
 // goroutines are runnable, which sync.Mutex does not.
 func (m *Mutex) LockBusy() {

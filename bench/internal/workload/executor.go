@@ -16,19 +16,19 @@ func executors() []Workload {
 		Ours: ours(1, submitGet(fixed, 1, 1, 1)), Baseline: side(baseline, 1, groupGoWait(1, 1)),
 	}, {
 		Name: "submit-8", Title: "Submit, Get, 8 threads on 8 workers", Limit: 2, MaxAllocs: AnyAllocs,
-		Ours: ours(8, submitGet(fixed, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup(8)),
+		Ours: ours(8, submitGet(fixed, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup),
 	}, {
 		Name: "submit-8-bounded", Title: "Submit, Get, 8 threads, bounded pool", Limit: 2, MaxAllocs: AnyAllocs,
-		Ours: ours(8, submitGet(bounded, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup(8)),
+		Ours: ours(8, submitGet(bounded, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup),
 	}, {
 		Name: "submit-8-cached", Title: "Submit, Get, 8 threads, cached pool", Limit: 2, MaxAllocs: AnyAllocs,
-		Ours: ours(8, submitGet(cached, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup(8)),
+		Ours: ours(8, submitGet(cached, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup),
 	}, {
 		Name: "submit-8-queue", Title: "Submit, Get, 8 threads, pool on a BlockingQueue", Limit: 2, MaxAllocs: AnyAllocs,
-		Ours: ours(8, submitGet(onBlockingQueue, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup(8)),
+		Ours: ours(8, submitGet(onBlockingQueue, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup),
 	}, {
 		Name: "submit-8-handoff", Title: "Submit, Get, 8 threads, growing pool on a synchronous queue", Limit: 2, MaxAllocs: AnyAllocs,
-		Ours: ours(8, submitGet(onSynchronousQueue, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup(8)),
+		Ours: ours(8, submitGet(onSynchronousQueue, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup),
 	}, {
 		Name: "submit-batch", Title: "Submit 1,000 to 8 workers, Get each", Limit: 1.5, MaxAllocs: AnyAllocs,
 		Ours: ours(1000, submitGet(fixed, 1, 8, 1000)), Baseline: side(baseline, 1000, groupGoWait(8, 1000)),
@@ -103,26 +103,23 @@ func groupGoWait(workers, batch int) run {
 	}
 }
 
-// sharedGroup has n submitters share a group. Wait would wait for them all, so
+// sharedGroup has 8 submitters share a group. Wait would wait for them all, so
 // each takes its results from a channel of its own.
-//
-//go:noinline
-func sharedGroup(n int) run {
-	return func(m *measure.Meter, rounds int) {
-		var g errgroup.Group
-		g.SetLimit(n)
-		goroutines.time(m, n, func(int) {
-			result := make(chan int, 1)
-			for round := range rounds {
-				g.Go(func() error {
-					result <- round
-					return nil
-				})
-				m.Expect("result", <-result, round)
-			}
-		})
-		m.Check(g.Wait())
-	}
+func sharedGroup(m *measure.Meter, rounds int) {
+	const submitters = 8
+	var g errgroup.Group
+	g.SetLimit(submitters)
+	goroutines.time(m, submitters, func(int) {
+		result := make(chan int, 1)
+		for round := range rounds {
+			g.Go(func() error {
+				result <- round
+				return nil
+			})
+			m.Expect("result", <-result, round)
+		}
+	})
+	m.Check(g.Wait())
 }
 
 // chain is the number of stages that are set up before the first value is there.

@@ -11,19 +11,16 @@ import (
 
 // retake takes l if it is free and its last owner was key, who is then still on
 // record. Like unlockFast it is half of a thread.Keyed call, and does not load the
-// word first.
+// word, which is slow just after a swap.
 func (l *lock) retake(key thread.Key) bool {
-	if !key.Exact() || !l.word.CompareAndSwap(uint64(leftBy(key)), uint64(ownedBy(key))) {
-		return false
-	}
-	l.acquired()
-	return true
+	return !race.Enabled && key.Exact() && l.ownerHint.Peek() == uint32(key) &&
+		l.word.CompareAndSwap(uint64(leftBy(key)), uint64(ownedBy(key)))
 }
 
 // lockSlow takes one write hold.
 func (l *lock) lockSlow(self thread.Lock) {
 	t := thread.Current()
-	if l.tryFast(t, "Lock") {
+	if l.barge(t) || l.tryFast(t, "Lock") { // The first is the usual case, a new owner.
 		return
 	}
 	l.checkNoUpgrade("Lock")

@@ -39,6 +39,8 @@ type lock struct {
 	word  waitq.Word                  // its mutex guards successor and waiters too
 	holds prim.Var[ownerHolds]        // used by the owner alone
 	owner prim.Pointer[thread.Thread] // the last to own it; may lag behind the word
+
+	ownerHint prim.Uint32 // the low bits of its key, which spare others a swap that would fail
 }
 
 // ownerHolds is what an owner has beyond one write hold.

@@ -9,7 +9,8 @@ import (
 // noteOwner records the thread whose key is in the word, or is about to be.
 func (l *lock) noteOwner(t *thread.Thread) {
 	if l.owner.Load() != t {
-		l.owner.Store(t)
+		l.owner.Poke(t)
+		l.ownerHint.Poke(uint32(t.Key()))
 	}
 }
 
