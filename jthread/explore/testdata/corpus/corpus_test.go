@@ -4,6 +4,7 @@ package corpus
 
 import (
 	"fmt"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 
@@ -48,9 +49,10 @@ func TestFixed(t *testing.T) {
 // TestRepeated is plain repetition. The bug ends or hangs the process, so each run is
 // counted aloud.
 func TestRepeated(t *testing.T) {
-	jthread.SetDefaultUncaughtHandler(func(_ *jthread.Thread, err error) { t.Error(err) })
+	var failed atomic.Bool
+	jthread.SetDefaultUncaughtHandler(func(_ *jthread.Thread, err error) { t.Error(err); failed.Store(true) })
 	each(t, func(t *testing.T, p program) {
-		for range 5000 {
+		for runs := 0; runs < 5000 && !failed.Load(); runs++ {
 			fmt.Print("\x01")
 			synctest.Test(t, func(t *testing.T) { p.run(t, false) })
 		}
