@@ -28,9 +28,11 @@ func TestTheManualsExample(t *testing.T) {
 	require.Error(t, err, report)
 	shell{}.requireCommandRepeats(t, report)
 
-	manual, err := os.ReadFile("../../docs/exploring.md")
-	require.NoError(t, err)
-	assert.Equal(t, story(t, string(manual)), story(t, report))
+	for _, page := range []string{"README.md", "docs/exploring.md"} {
+		manual, err := os.ReadFile(filepath.Join("../..", page))
+		require.NoError(t, err)
+		assert.Equal(t, story(t, string(manual)), story(t, report), page)
+	}
 }
 
 func TestMisuseIsRefused(t *testing.T) {
