@@ -133,7 +133,7 @@ func (r *run) table(c cast) (steps []report.Step) {
 		}
 		var then []string
 		if started[i] != nil {
-			then = append(then, "starts "+strings.Join(started[i], ", "))
+			then = append(then, report.Starts+strings.Join(started[i], ", "))
 		}
 		switch {
 		case e.last:

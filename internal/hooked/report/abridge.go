@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 const (
@@ -41,7 +42,7 @@ func abridge(steps []Step) []Step {
 func repetition(steps []Step) (period, times int) {
 	for period = 1; period <= maxPeriod; period++ {
 		end := period
-		for end < len(steps) && steps[end] == steps[end-period] {
+		for end < len(steps) && steps[end].like(steps[end-period]) {
 			end++
 		}
 		if times = end / period; times >= 3 {
@@ -49,6 +50,17 @@ func repetition(steps []Step) (period, times int) {
 		}
 	}
 	return 1, 1
+}
+
+// like reports whether s repeats other, as the steps of a loop that starts threads do.
+func (s Step) like(other Step) bool { return s.unnumbered() == other.unnumbered() }
+
+// unnumbered returns s without the number of the thread that it starts.
+func (s Step) unnumbered() Step {
+	if strings.HasPrefix(s.Then, Starts) {
+		s.Then = strings.TrimRight(s.Then, "0123456789")
+	}
+	return s
 }
 
 func repeats(period, times int) string {

@@ -50,6 +50,9 @@ type Step struct {
 	Then   string // what came of it, if anything: why the thread ran no further
 }
 
+// Starts begins the Then of a step that starts threads. Their names follow.
+const Starts = "starts "
+
 // Nobody is the thread of a step that is the clock's.
 const Nobody = -1
 

@@ -58,6 +58,20 @@ func TestRepetitionsAreShownOnce(t *testing.T) {
 		abridge(slices.Concat([]Step{c, c}, slices.Repeat([]Step{a, b}, 1000), []Step{a})))
 }
 
+func TestALoopThatStartsThreadsIsShownOnce(t *testing.T) {
+	numbered := func(then string) (steps []Step) {
+		for i := range 12 {
+			steps = append(steps, Step{Then: then + strconv.Itoa(i)})
+		}
+		return steps
+	}
+	assert.Equal(t,
+		[]Step{{Then: "starts worker-0"}, {Thread: Nobody, Action: "that step repeats 11 times"}},
+		abridge(numbered("starts worker-")))
+	waits := numbered("BLOCKED, held by worker-")
+	assert.Equal(t, waits, abridge(waits))
+}
+
 func TestTheMiddleOfALongTableIsLeftOut(t *testing.T) {
 	steps := make([]Step, 1000)
 	for i := range steps {
