@@ -27,7 +27,7 @@ func executors() []Workload {
 		Name: "submit-8-queue", Title: "Submit, Get, 8 threads, pool on a BlockingQueue", Limit: 2, MaxAllocs: AnyAllocs,
 		Ours: ours(8, submitGet(onBlockingQueue, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup),
 	}, {
-		Name: "submit-8-handoff", Title: "Submit, Get, 8 threads, growing pool on a synchronous queue", Limit: 2, MaxAllocs: AnyAllocs,
+		Name: "submit-8-handoff", Title: "Submit, Get, 8 threads, pool on a synchronous queue", Limit: 2, MaxAllocs: AnyAllocs,
 		Ours: ours(8, submitGet(onSynchronousQueue, 8, 8, 1)), Baseline: side(baseline, 8, sharedGroup),
 	}, {
 		Name: "submit-batch", Title: "Submit 1,000 to 8 workers, Get each", Limit: 1.5, MaxAllocs: AnyAllocs,
