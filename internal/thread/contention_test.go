@@ -227,6 +227,9 @@ func TestLocksExcludeWhileTheProfileIsTurnedOnAndOff(t *testing.T) {
 }
 
 func TestChargingAQueueDoesNotAllocate(t *testing.T) {
+	if !goid.FastWorks {
+		t.Skip("reading a goroutine's id from its stack allocates")
+	}
 	old := runtime.SetMutexProfileFraction(1 << 30) // on, with next to no samples
 	defer runtime.SetMutexProfileFraction(old)
 	m, l := new(monitor.Monitor), new(locks.ReentrantLock)
