@@ -18,7 +18,7 @@ func atStart(file, funcs, code string, count int) hook {
 
 // hooks returns the hooks for a version of Go such as "go1.26", or nil.
 //
-// To admit a version, add it here and run make explore-check with it.
+// To admit a version, add it here and run make test-explore FLAGS=-toolchain=VERSION.
 func hooks(version string) []hook {
 	switch version {
 	case "go1.26":

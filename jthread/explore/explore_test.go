@@ -75,8 +75,8 @@ var expected = map[string][]string{
 	"TestSubtests/it's_(a+b)/2":      {"fail", `failure after`},
 	"TestPanicOfThread":              {"fail", `panic after`, `panic: boom`, `\| "two\\nlines" +\|`},
 	"TestPanicOfTask":                {"fail", `panic after`, `\| pool-1-thread-1 +\|`, `findings_test.go:\d+ PANICS`},
-	"TestPanicOfTimer":               {"fail", `panic after`, `panic: file already closed`, `1s passes`, `\| timer 1 +\|`},
-	"TestFatalMisuse":                {"fail", `panic after`, `fatal error: sync: unlock of unlocked mutex`},
+	"TestPanicOfTimer":               {"fail", `panic after`, `panic: file already closed`, `1s passes`, `\| timer 1 +\|`, `findings_test.go:\d+ time.Sleep`},
+	"TestFatalMisuse":                {"fail", `panic after`, `fatal error: sync: unlock of unlocked mutex`, `findings_test.go:\d+ PANICS`},
 	"TestDeadlockAcrossKindsOfLock": {
 		"fail", `deadlock after`,
 		`body is blocked in Mutex.Lock at \S+, waiting for a lock that ann holds \(taken at \S+\)`,
@@ -117,6 +117,7 @@ func checkCases(t *testing.T, s shell, skip string, flags ...string) map[string]
 		command = append(command, "-short")
 	}
 	results := s.results(t, append(command, flags...)...)
+	// A downloaded toolchain is linked anew for this build, and its cached files are not.
 	twin := build(t, s, "./testdata/cases", flags...)
 	for name := range expected {
 		if !regexp.MustCompile(skip).MatchString(name) {

@@ -32,11 +32,17 @@ const (
 )
 
 // standardDir is GOROOT/src, with a final slash.
-var standardDir = func() string {
-	f := runtime.FuncForPC(reflect.ValueOf(path.Base).Pointer())
+var standardDir = strings.TrimSuffix(fileOf(path.Base), "path/path.go")
+
+// runtimeDir holds the runtime's files of the overlay. Many of their functions are
+// named for another package, as time.Sleep is.
+var runtimeDir = path.Dir(fileOf(runtime.Gosched))
+
+func fileOf(function any) string {
+	f := runtime.FuncForPC(reflect.ValueOf(function).Pointer())
 	file, _ := f.FileLine(f.Entry())
-	return strings.TrimSuffix(file, "path/path.go")
-}()
+	return file
+}
 
 // overlaid matches the packages that have files of the overlay. Those keep the GOROOT
 // of the build that first compiled them.
@@ -48,7 +54,8 @@ func newFrame(f runtime.Frame) frame {
 		if rest, ok := strings.CutPrefix(f.File, standardDir); ok {
 			return frame{f, standard, path.Dir(rest)}
 		}
-		if m := overlaid.FindStringSubmatch(f.File); m != nil && strings.HasPrefix(f.Function, m[1]+".") {
+		m := overlaid.FindStringSubmatch(f.File)
+		if m != nil && (strings.HasPrefix(f.Function, m[1]+".") || path.Dir(f.File) == runtimeDir) {
 			return frame{f, standard, m[1]}
 		}
 		for _, dir := range runtime.ExploreLibrary.Dirs {
