@@ -9,7 +9,10 @@ LINT_HOOKED := GOROOT=$(HOOKED_ROOT) $(abspath $(GOLANGCI_LINT)) run -c $(abspat
 RELEASE := f9164c4
 HARSH := ./internal/stress ./internal/conformance -harsh
 PLATFORMS := linux/arm64 darwin/arm64 windows/amd64 js/wasm
-LIBRARY := ./status ./jthread/... ./monitor ./locksupport ./internal/...
+# What runs in a user's program, as opposed to the tools that build or analyse one.
+LIBRARY = $(shell go list ./status ./jthread/... ./monitor ./locksupport ./internal/... | grep -Ev '/(explore|hooked|packaging|vet)')
+# These import every package that differs by system. The rest triple the time: make cross CROSS=./...
+CROSS := ./jthread ./monitor ./locksupport ./internal/callers
 CONFORMANCE := internal/conformance/testdata
 ARM64 = GOARCH=arm64 go test -vet=off $(if $(filter arm64,$(shell go env GOHOSTARCH)),,-exec qemu-aarch64)
 JAVA := $(if $(JAVA_HOME),$(JAVA_HOME)/bin/)java
@@ -24,12 +27,12 @@ export GORACE ?= atexit_sleep_ms=0
 demo: # the six states, with their words
 	@go run ./examples/states
 
-test: # every test, without and with the race detector
-	go test ./...
-	go test -race ./...
-	go test ./internal/stress -cpu 1,8
-	go test ./internal/stress -cpu 1,8 -race
-	go -C bench test ./...
+test: # every test, without and with the race detector; lint does the vetting
+	go test -vet=off ./...
+	go test -vet=off -race ./...
+	go test -vet=off ./internal/stress -cpu 1,8
+	go test -vet=off ./internal/stress -cpu 1,8 -race
+	go -C bench test -vet=off ./...
 
 test-builds: # the quick tests on 32 bits, on slow goroutine ids, and with our own protocols race-checked
 	GOARCH=386 go test -short -vet=off $(LIBRARY)
@@ -41,20 +44,22 @@ test-parkers: # both parkers, under constant collections, moving stacks and a pr
 	go test -vet=off -tags purego $(HARSH) -cpu 1,2,8
 	GOARCH=386 go test -vet=off $(HARSH)
 
-test-explore: # explore.Test on its buggy programs and their twins; downloads a second Go toolchain
+test-explore: # explore.Test on its buggy programs and their twins; downloads a second Go toolchain; FLAGS=-more adds -race and 386
 	go test -vet=off ./jthread/explore -long $(FLAGS)
 
 test-arm64: # needs qemu-user, or an arm64 machine
 	$(ARM64) -short $(LIBRARY)
 	$(ARM64) $(HARSH)
 
+lint: export GOGC ?= 400
 lint: $(GOLANGCI_LINT) # the later passes are for the files that build tags hide from the first
 	go build ./...
 	go vet ./...
 	go -C bench vet ./...
 	go tool jvet ./...
 	$(GOLANGCI_LINT) run
-	GOFLAGS=-race $(GOLANGCI_LINT) run --build-tags jthreads_wronggoid $(addprefix ./internal/,goid park prim race stress)
+	GOFLAGS=-race $(GOLANGCI_LINT) run --tests=false ./internal/prim ./internal/race
+	$(GOLANGCI_LINT) run --build-tags purego,jthreads_wronggoid ./internal/goid ./internal/park
 	$(GOLANGCI_LINT) run --build-tags jthreads_explore ./internal/prim ./internal/explore/...
 	rm -rf $(HOOKED_ROOT) && go run ./internal/hooked/mkroot $(HOOKED_ROOT)
 	$(LINT_HOOKED) ./internal/prim ./internal/thread ./jthread/explore
@@ -71,13 +76,12 @@ api: $(APIDIFF) # no program written against the last release breaks; needs the 
 $(APIDIFF):
 	GOBIN=$(abspath $(@D)) go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
 
-cross: # build for other systems, without cgo; unoptimised, which is a third quicker, where no test reuses the build
-	CGO_ENABLED=0 GOOS=linux GOARCH=386 go build ./...
-	$(foreach p,$(PLATFORMS),CGO_ENABLED=0 GOOS=$(subst /, GOARCH=,$(p)) go build -gcflags='all=-N -l -dwarf=false' ./... &&) true
+cross: # build for other systems, without cgo; unoptimised, which is a third quicker
+	$(foreach p,$(PLATFORMS),CGO_ENABLED=0 GOOS=$(subst /, GOARCH=,$(p)) go build -gcflags='all=-N -l -dwarf=false' $(CROSS) &&) true
 
 explore: # every interleaving of the real code, within bounds
-	go test -short -tags jthreads_explore ./internal/explore/mutants
-	go test -tags jthreads_explore ./internal/explore
+	go test -vet=off -short -tags jthreads_explore ./internal/explore/mutants
+	go test -vet=off -tags jthreads_explore ./internal/explore
 
 mutants: # the explorer must catch each seeded fault
 	go test -count=1 -tags jthreads_explore ./internal/explore/mutants
@@ -89,7 +93,7 @@ stress: # the stress, model and scale tests at full size, with a fresh seed
 	RAPID_SEED=0 go test -tags purego ./internal/stress -long -cpu 1,2,8 -timeout 30m -harsh
 
 bench: # go test -bench output, for benchstat
-	@go -C bench test -run '^$$' -bench . -benchmem $(FLAGS)
+	@go -C bench test -vet=off -run '^$$' -bench . -benchmem $(FLAGS)
 
 bench-table: # ratios beside Go, and beside HotSpot if there is a JDK
 	go -C bench run . $(FLAGS)

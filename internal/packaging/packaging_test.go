@@ -16,6 +16,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
+
+	"github.com/jthreads/jthreads/internal/race"
 )
 
 const (
@@ -33,8 +35,8 @@ type shell struct {
 }
 
 func newShell(t *testing.T, dir string, env ...string) shell {
-	if testing.Short() {
-		t.Skip("runs the go command")
+	if testing.Short() || race.Detector {
+		t.Skip("runs the go command, which is the same with the race detector")
 	}
 	return shell{t, dir, env}
 }

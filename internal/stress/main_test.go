@@ -13,6 +13,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/jthreads/jthreads/internal/goid"
+	"github.com/jthreads/jthreads/internal/race"
 	"github.com/jthreads/jthreads/internal/testkit/harsh"
 )
 
@@ -53,7 +54,7 @@ func size(t *testing.T, n int) int {
 	if testing.Short() || *harsh.On {
 		t.Skip("needs much time and memory")
 	}
-	switch dear := raceDetector || !goid.FastWorks; {
+	switch dear := race.Detector || !goid.FastWorks; {
 	case dear && *long:
 		return n / 10
 	case dear:

@@ -171,7 +171,7 @@ func TestCases(t *testing.T) {
 }
 
 func TestCasesWithTheRaceDetector(t *testing.T) {
-	needLong(t)
+	needMore(t)
 	results := checkCases(t, shell{}, slowCases, "-race")
 	assert.Contains(t, results["TestRace"].output, " go test -race -run ")
 }
