@@ -27,9 +27,9 @@ export GORACE ?= atexit_sleep_ms=0
 demo: # the six states, with their words
 	@go run ./examples/states
 
-test: # every test, without and with the race detector; lint does the vetting
+test: # every test, and again with the race detector where goroutines meet; lint does the vetting
 	go test -vet=off ./...
-	go test -vet=off -race ./...
+	go test -vet=off -race $$(go list ./... | grep -Ev '/(j?vet|packaging)')
 	go test -vet=off ./internal/stress -cpu 1,8
 	go test -vet=off ./internal/stress -cpu 1,8 -race
 	go -C bench test -vet=off ./...
@@ -59,8 +59,7 @@ lint: $(GOLANGCI_LINT) # the later passes are for the files that build tags hide
 	go tool jvet ./...
 	$(GOLANGCI_LINT) run
 	GOFLAGS=-race $(GOLANGCI_LINT) run --tests=false ./internal/prim ./internal/race
-	$(GOLANGCI_LINT) run --build-tags purego,jthreads_wronggoid ./internal/goid ./internal/park
-	$(GOLANGCI_LINT) run --build-tags jthreads_explore ./internal/prim ./internal/explore/...
+	$(GOLANGCI_LINT) run --build-tags jthreads_explore,jthreads_wronggoid $(addprefix ./internal/,explore/... goid park prim)
 	rm -rf $(HOOKED_ROOT) && go run ./internal/hooked/mkroot $(HOOKED_ROOT)
 	$(LINT_HOOKED) ./internal/prim ./internal/thread ./jthread/explore
 	cd $(HOOKED_ROOT)/src && $(LINT_HOOKED) ./internal/jexplore/engine

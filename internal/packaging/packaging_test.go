@@ -16,8 +16,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
-
-	"github.com/jthreads/jthreads/internal/race"
 )
 
 const (
@@ -35,8 +33,8 @@ type shell struct {
 }
 
 func newShell(t *testing.T, dir string, env ...string) shell {
-	if testing.Short() || race.Detector {
-		t.Skip("runs the go command, which is the same with the race detector")
+	if testing.Short() {
+		t.Skip("runs the go command")
 	}
 	return shell{t, dir, env}
 }
