@@ -69,6 +69,7 @@ func (r *Recording) Stop() {
 	if r.log == nil {
 		return
 	}
+	catchUpAll()
 	end := time.Now()
 	r.log.endAt(instant(end.Sub(epoch)))
 	unfinished := detach(r.log)
@@ -77,6 +78,15 @@ func (r *Recording) Stop() {
 		r.history = newHistory(r.log, r.start, stacks)
 	}
 	r.log = nil
+}
+
+// catchUpAll returns once every wait that the caller can have seen has its start time.
+func catchUpAll() {
+	control.Lock()
+	defer control.Unlock()
+	for _, t := range everyThread() {
+		ledgerOf(t).catchUp(t)
+	}
 }
 
 // An unfinished wait is one that outlasts a recording.

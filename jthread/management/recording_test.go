@@ -118,6 +118,24 @@ func TestEventsSayWhoWaitedWhereForWhatAndBehindWhom(t *testing.T) {
 	}, got)
 }
 
+func TestAWaitThatShowedBeforeStopIsRecorded(t *testing.T) {
+	for range 300 {
+		var th *jthread.Thread
+		r := record(func() {
+			th = jthread.Go(func() { _ = jthread.Sleep(time.Hour) })
+			// Yield rarely, to see the state just as it changes.
+			for i := 1; th.GetState() != status.TimedWaiting; i++ {
+				if i%100_000 == 0 {
+					jthread.Yield()
+				}
+			}
+		})
+		th.Interrupt()
+		require.NoError(t, th.Join())
+		require.Len(t, eventsOf(r, th), 1)
+	}
+}
+
 func TestWaitsAreCutToEachRecording(t *testing.T) {
 	for _, already := range []bool{false, true} {
 		management.SetMonitoring(already)
