@@ -2,6 +2,7 @@
 package main
 
 import (
+	"runtime"
 	"time"
 
 	"github.com/jthreads/jthreads/jthread"
@@ -10,6 +11,8 @@ import (
 )
 
 func main() {
+	// Go waits out any stopped timer that is left on an idle processor, its own too.
+	runtime.GOMAXPROCS(1)
 	self := jthread.Current()
 	jthread.Go(func() {
 		for self.GetState() != status.TimedWaiting {
