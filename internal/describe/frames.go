@@ -22,16 +22,19 @@ type Frame struct {
 // begins with the user's own call, or with the public function that they called.
 func Visible(stack []Frame) []Frame {
 	top := 0
-	for top < len(stack) && stack[top].blocks() {
-		top++
-	}
-	if top == len(stack) || !stack[top].ours() || stack[top].runsUserCode() {
-		top = 0
-	}
-	for i := top; i < len(stack) && stack[i].ours(); i++ {
-		if stack[i].public() {
+	for i, f := range stack {
+		if f.helps() {
+			continue
+		}
+		if !f.ours() || f.runsUserCode() {
+			break
+		}
+		if f.public() {
 			top = i
 			break
+		}
+		if i > 0 && stack[i-1].helps() { // Even one that has called us back, as sync.Cond does.
+			top = i
 		}
 	}
 	return slices.DeleteFunc(stack[top:], Frame.internal)
@@ -58,10 +61,11 @@ func Site(stack []Frame) Frame {
 	return stack[max(0, slices.IndexFunc(stack, func(f Frame) bool { return !f.ours() }))]
 }
 
-// blocks reports whether f is in a standard package that the library blocks in.
-func (f Frame) blocks() bool {
+// helps reports whether f is in a standard package that the library's waits call.
+func (f Frame) helps() bool {
 	pkg, _, _ := strings.Cut(f.Function, ".")
-	return pkg == "sync" || pkg == "runtime" || pkg == "time" || pkg == "sync/atomic" || strings.HasPrefix(pkg, "internal/")
+	return strings.HasPrefix(pkg, "internal/") ||
+		slices.Contains([]string{"runtime", "sync", "sync/atomic", "time", "context", "math/rand/v2"}, pkg)
 }
 
 // runsUserCode reports whether what f calls is the user's choice, even if it is
