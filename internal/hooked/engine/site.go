@@ -111,6 +111,10 @@ func newStack(frames []frame, op runtime.ExploreOp) *stack {
 		key += fmt.Sprint(" ", f.PC)
 		fmt.Fprint(id, f.Function, f.Line)
 	}
+	if op == opRandom {
+		// A series follows from the id, which two draws on one line share: they must take turns.
+		key = fmt.Sprint(id.Sum32())
+	}
 	if sites[key] == nil {
 		sites[key] = &site{id: id.Sum32(), place: place, action: action}
 	}

@@ -169,6 +169,10 @@ var correct = map[string]func(*testing.T){
 		}
 		together(use, use)
 	},
+	"two draws on one line": func(t *testing.T) {
+		draw := func() uint64 { return randv2.Uint64() }
+		check(t, randv2.Uint64() != randv2.Uint64() && draw() != draw())
+	},
 	"lazy initialisation": func(*testing.T) {
 		lazyJanitor()
 		together(func() { lazyChannel() <- 1 }, func() { <-lazyChannel() })
