@@ -35,8 +35,12 @@ func checkCorpus(t *testing.T, flags ...string) {
 	for i, name := range names {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			kind := kinds[i]
+			if name == "send-after-close" && slices.Contains(flags, "-race") {
+				kind = "race" // Go counts a send and a close that nothing orders as one.
+			}
 			report, _ := b.run(t, "TestBuggy/"+name)
-			require.Contains(t, report, "explore: "+kinds[i]+" after ")
+			require.Contains(t, report, "explore: "+kind+" after ")
 			b.requireTokenRepeats(t, "TestBuggy/"+name, report)
 
 			out, err := b.run(t, "TestFixed/"+name)
