@@ -68,9 +68,6 @@ func TestGroupHandlerHearsOfNoReturnGoexitOrAttachedPanic(t *testing.T) {
 }
 
 func TestGroupHandlerThatFailsStillEndsTheThreadAndCallsNoOther(t *testing.T) {
-	if testing.Short() {
-		t.Skip("runs a child process")
-	}
 	out, err := testkit.InChild(t, func() {
 		outer := jthread.NewGroup("outer")
 		outer.SetUncaughtHandler(func(*jthread.Thread, error) { t.Error("the outer handler ran") })

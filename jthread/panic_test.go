@@ -63,9 +63,6 @@ func TestHandlerRunsOnTheLiveThreadBeforeJoinersWake(t *testing.T) {
 }
 
 func TestPanicIsPrintedUnlessADefaultHandlerIsSet(t *testing.T) {
-	if testing.Short() {
-		t.Skip("runs a child process")
-	}
 	out, err := testkit.InChild(t, func() {
 		fail := func(name string, opts ...jthread.Option) {
 			<-jthread.Go(func() { explodeWith(name + " failed") }, append(opts, jthread.WithName(name))...).Done()

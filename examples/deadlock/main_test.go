@@ -14,9 +14,6 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func TestProgramExplainsItsDeadlockAndExits(t *testing.T) {
-	if testing.Short() {
-		t.Skip("runs a child process")
-	}
 	out, err := testkit.InChild(t, func() {
 		main()
 		os.Exit(0) // as a return from main would, with both threads stuck

@@ -16,7 +16,16 @@ const childVariable = "JTHREADS_TEST_CHILD"
 
 // InChild runs t again in a process of its own, where it calls program and ends
 // the test. Here it returns that process's output and how it exited.
+// It skips under -short, which is how tests run on an emulator that cannot start one.
 func InChild(t *testing.T, program func()) (output string, err error) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("runs a child process")
+	}
+	return inChild(t, program)
+}
+
+func inChild(t *testing.T, program func()) (output string, err error) {
 	t.Helper()
 	if os.Getenv(childVariable) == t.Name() {
 		program()
@@ -36,7 +45,7 @@ func RaceReported(t *testing.T, program func()) {
 	if !race.Enabled {
 		t.Skip("needs -race")
 	}
-	out, err := InChild(t, program)
+	out, err := inChild(t, program)
 	require.Error(t, err, out)
 	accesses := racingAccess.FindAllStringSubmatch(out, -1)
 	require.NotEmpty(t, accesses, "no race was reported:\n%s", out)

@@ -41,9 +41,6 @@ func TestEachSignalWritesADump(t *testing.T) {
 }
 
 func TestStopGivesTheSignalItsEffectBack(t *testing.T) {
-	if testing.Short() {
-		t.Skip("runs a child process")
-	}
 	out, err := testkit.InChild(t, func() {
 		dump.OnSignal(os.Stdout, syscall.SIGTERM)()
 		require.NoError(t, syscall.Kill(os.Getpid(), syscall.SIGTERM))

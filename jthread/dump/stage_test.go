@@ -44,9 +44,6 @@ func pass(l sync.Locker) { holding(l, func() {}) }
 // forEver runs a test whose threads can never end, in a process of its own.
 func forEver(t *testing.T, test func(t *testing.T)) {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("runs a child process")
-	}
 	const passed = "the child passed"
 	out, _ := testkit.InChild(t, func() {
 		if test(t); !t.Failed() {
