@@ -144,8 +144,10 @@ func TestAttachedAndAdoptedThreadsAreCollected(t *testing.T) {
 		jthread.Attach(func() { inner = jthread.Current() })
 	}()
 	<-done
-	reclaimSome(t)
-	testkit.Collected(t, "the adopted thread and its local", func() bool { return outerGone() && valueGone() })
+	testkit.Collected(t, "the adopted thread and its local", func() bool {
+		reclaimSome(t) // Only an adoption after the exit frees them, and done is closed before it.
+		return outerGone() && valueGone()
+	})
 	innerGone := gone(inner)
 	inner = nil
 	testkit.Collected(t, "the attached thread", innerGone)
